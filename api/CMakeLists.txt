@@ -1,15 +1,11 @@
-# The API's jars. Built by any JDK from 21 on, they run on all of them.
+# The API's jars.
 
 set(tools "${CMAKE_CURRENT_SOURCE_DIR}/tools")
 set(run_tool "${GYRE_JAVA}" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
-# MemorySegment is a preview API in 21, and later compilers refuse it under --release 21.
-if(GYRE_JAVA_VERSION EQUAL 21)
-    set(language --release 21 --enable-preview)
-else()
-    set(language -source 21 -target 21)
-endif()
+# TornadoVM's programs are built for JDK 21. --release 21 would refuse MemorySegment, a preview there.
+set(language -source 21 -target 21)
 
 file(GLOB_RECURSE templates CONFIGURE_DEPENDS templates/*)
 add_custom_command(
@@ -42,11 +38,10 @@ function(gyre_module name)
         COMMAND ${CMAKE_COMMAND} -E rm -rf "${classes}/${name}"
         COMMAND ${CMAKE_COMMAND} -E make_directory "${GYRE_JAR_DIR}" "${classes}"
         COMMAND "${GYRE_JAVAC}" ${GYRE_JAVAC_FLAGS} ${language} -XDstringConcat=inline
-                -Xlint:all,-preview,-options -Werror --module-source-path "${name}=${source_path}"
+                -Xlint:all,-options -Werror --module-source-path "${name}=${source_path}"
                 ${module_path} -d "${classes}" --module ${name}
-        COMMAND ${run_tool} "${tools}/ClearPreviewMark.java" "${classes}/${name}"
         COMMAND "${GYRE_JAR}" --create --no-compress --file "${jar}" -C "${classes}/${name}" .
-        DEPENDS ${sources} ${arg_USES} ${arg_DEPENDS} "${tools}/ClearPreviewMark.java"
+        DEPENDS ${sources} ${arg_USES} ${arg_DEPENDS}
         COMMENT "Building ${jar_name}"
         VERBATIM)
     set(${name} "${jar}" PARENT_SCOPE)

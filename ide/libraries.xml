@@ -22,13 +22,13 @@
         <dependency>
             <groupId>com.google.code.gson</groupId>
             <artifactId>gson</artifactId>
-            <version>2.11.0</version>
+            <version>2.15.0</version>
         </dependency>
         <!-- The only jar on Maven Central that holds IntelliJ's core. -->
         <dependency>
             <groupId>org.jetbrains.kotlin</groupId>
             <artifactId>kotlin-compiler</artifactId>
-            <version>2.4.21</version>
+            <version>2.5.0</version>
         </dependency>
         <!-- JetBrains' validator of plugin descriptors. -->
         <dependency>
@@ -37,4 +37,24 @@
             <version>3.335</version>
         </dependency>
     </dependencies>
+    <build>
+        <defaultGoal>enforcer:enforce dependency:copy-dependencies</defaultGoal>
+        <plugins>
+            <plugin>
+                <artifactId>maven-enforcer-plugin</artifactId>
+                <version>3.8.0</version>
+                <configuration>
+                    <rules>
+                        <requireMavenVersion>
+                            <version>3.10</version>
+                        </requireMavenVersion>
+                    </rules>
+                </configuration>
+            </plugin>
+            <plugin>
+                <artifactId>maven-dependency-plugin</artifactId>
+                <version>3.11.0</version>
+            </plugin>
+        </plugins>
+    </build>
 </project>

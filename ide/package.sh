@@ -21,9 +21,9 @@ package_vscode() (
 package_intellij() {
     if [[ ! $out/libraries -nt ide/libraries.xml ]]; then
         rm -rf "$out/libraries"
-        mvn --quiet --batch-mode --file ide/libraries.xml dependency:copy-dependencies \
-            -DoutputDirectory="$out/libraries" >&2
+        mvn --quiet --batch-mode --file ide/libraries.xml -DoutputDirectory="$out/libraries" >&2
     fi
+    # The plugin runs on the IDE's own runtime, which is Java 21 in the oldest IDE that it supports.
     local stand_ins javac=("$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 --release 21 -proc:none -Werror
         '-Xlint:all,-classfile,-path')
     mapfile -t stand_ins < <(find ide/intellij/stand-ins -name '*.java')

@@ -1,6 +1,6 @@
 plugins {
     java
-    id("org.jetbrains.intellij.platform") version "2.9.0"
+    id("org.jetbrains.intellij.platform") version "2.20.0"
 }
 
 version = "0.1.0"

@@ -10,7 +10,7 @@ run 0 tornado -Dtornado.recover.bailout=false "$root/examples/Demo.java"
 expect "Every pixel agrees"
 [[ -s galaxy.png ]] || fail "no picture was written"
 
-run 0 javac -g --release 21 -Xlint:all -Werror -cp "$TORNADOVM_HOME/share/java/tornado/*" \
+run 0 javac -g -Xlint:all -Werror -cp "$TORNADOVM_HOME/share/java/tornado/*" \
     -d classes "$root"/benchmarks/src/*.java "$root"/examples/*.java
 export GYRE_SDK=$TORNADOVM_HOME GYRE_BENCHMARK_CLASSES=$scratch/classes
 

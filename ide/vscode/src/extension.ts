@@ -45,7 +45,7 @@ async function reportMissingSdk(): Promise<void> {
     }
 }
 
-function clientOptions(output: vscode.OutputChannel): LanguageClientOptions {
+function clientOptions(output: vscode.LogOutputChannel): LanguageClientOptions {
     return {
         documentSelector: [{ scheme: 'file', language: 'java' }],
         outputChannel: output,
@@ -65,7 +65,7 @@ function clientOptions(output: vscode.OutputChannel): LanguageClientOptions {
     };
 }
 
-async function start(context: vscode.ExtensionContext, output: vscode.OutputChannel): Promise<void> {
+async function start(context: vscode.ExtensionContext, output: vscode.LogOutputChannel): Promise<void> {
     await deactivate();
     const command = findServer(context);
     if (!command) {
@@ -91,7 +91,7 @@ function runAtCursor(command: string): Thenable<unknown> | undefined {
 }
 
 export function activate(context: vscode.ExtensionContext): Promise<void> {
-    const output = vscode.window.createOutputChannel('Gyre');
+    const output = vscode.window.createOutputChannel('Gyre', { log: true });
     const startAfresh = () => start(context, output);
     const restart = () => (restarting = restarting.then(startAfresh, startAfresh));
     context.subscriptions.push(

@@ -4,6 +4,6 @@
     <artifactId>demo</artifactId>
     <version>1</version>
     <properties>
-        <maven.compiler.release>21</maven.compiler.release>
+        <maven.compiler.release>25</maven.compiler.release>
     </properties>
 </project>
