@@ -140,7 +140,7 @@ public final class Measure {
         return times[runs / 2];
     }
 
-    private static void fetchAndCheck(TornadoExecutionResult result, Workload work) {
+    static void fetchAndCheck(TornadoExecutionResult result, Workload work) {
         if (work.onDemand() != null) {
             result.transferToHost(work.onDemand());
         }
