@@ -27,6 +27,7 @@ static const Pass passes[] = {
     {"nests", pass_nests},
     {"tighten", pass_tighten},
     {"promote", pass_promote},
+    {"hoist-loads", pass_hoist_loads},
     {"coarsen", pass_coarsen},
     {"fuse", pass_fuse},
     {"footprints", pass_footprints},

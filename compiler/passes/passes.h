@@ -70,6 +70,8 @@ Function *pass_nests(Compilation *c, Function *function);
 Function *pass_tighten(Compilation *c, Function *function);
 /* Keeps an element that a loop updates in a variable, and stores it once. */
 Function *pass_promote(Compilation *c, Function *function);
+/* On a CPU, loads once what every round of an inner loop would load alike. */
+Function *pass_hoist_loads(Compilation *c, Function *function);
 /* Lets one thread stand for several of a KernelContext kernel's, where they read the same data. */
 Function *pass_coarsen(Compilation *c, Function *function);
 /* Notes which arrays are overwritten or streamed, and whether the task is element-wise. */
