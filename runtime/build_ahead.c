@@ -1,9 +1,8 @@
 #include "runtime/build_ahead.h"
 
 #include <pthread.h>
-#include <unistd.h>
 
-enum { MAX_BUILDS = 8, STACK_BYTES = 64 << 20 };
+enum { STACK_BYTES = 64 << 20 };
 
 struct BuildAhead {
     Arena arena; /* This struct is in it. */
@@ -13,10 +12,6 @@ struct BuildAhead {
     CacheOutcome outcome;
     Module *module;
 };
-
-int build_ahead_limit(void) {
-    return (int)MIN(sysconf(_SC_NPROCESSORS_ONLN), MAX_BUILDS) - 1;
-}
 
 /* A failure is left for the step's own build to meet and report. */
 static void *run(void *data) {

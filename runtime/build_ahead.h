@@ -5,8 +5,6 @@
 
 typedef struct BuildAhead BuildAhead;
 
-/* How many builds may run beside the caller's own. */
-int build_ahead_limit(void);
 /* NULL if no thread can be started. What `code` points to must outlive the build. */
 BuildAhead *build_ahead_start(Device *device, ModuleCode code);
 /* Waits for the build and frees it. NULL if it failed, or if `build` is NULL. */

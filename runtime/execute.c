@@ -300,12 +300,7 @@ static bool check_memory(Plan *plan) {
 }
 
 bool plan_precompile(Plan *plan, Graph *first, int count) {
-    if (!tracer_refresh(plan))
-        return false;
-    for (Graph *graph = first; graph < first + count; graph++)
-        if (!graph_refresh(plan, graph))
-            return false;
-    return true;
+    return tracer_refresh(plan) && graphs_refresh(plan, first, count);
 }
 
 /* After a failure nothing stays queued, and no fault waits for the next execution. */

@@ -1,5 +1,6 @@
 #include "runtime/parallel_copy.h"
 
+#include "base/cores.h"
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -49,12 +50,7 @@ static void *help(void *unused) {
 }
 
 static void start_helpers(void) {
-#ifdef __APPLE__
-    int count = (int)sysconf(_SC_NPROCESSORS_ONLN);
-#else
-    cpu_set_t cores;
-    int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-#endif
+    int count = usable_cores();
     pthread_t thread;
     for (int i = 1; i < MIN(count, MAX_THREADS); i++)
         if (pthread_create(&thread, NULL, help, NULL) == 0)

@@ -1,6 +1,6 @@
-#include "runtime/build_ahead.h"
 #include "runtime/draft.h"
 
+#include "runtime/build_queue.h"
 #include "runtime/events.h"
 #include "runtime/report.h"
 
@@ -113,15 +113,13 @@ static void draft_declarations(Draft *draft) {
     }
 }
 
-static bool build_steps(Draft *draft, const Steps *steps) {
-    int idle_threads = steps->count > 1 ? build_ahead_limit() : 0;
-    for (int i = 0, next = 1; i < steps->count; i++) {
-        Step *step = steps->items[i];
-        idle_threads += step->ahead != NULL;
-        for (next = MAX(next, i + 1); idle_threads > 0 && next < steps->count; next++)
-            idle_threads -= step_build_ahead(draft->plan, steps, next);
+static bool build_steps(Draft *draft) {
+    BuildQueue queue = {0};
+    build_queue_add(draft->plan, &queue, draft->schedule);
+    for (int i = 0; i < queue.steps.count; i++) {
+        Step *step = queue.steps.items[i];
         Diags failure = {.arena = &draft->plan->call->arena};
-        if (step->kind == STEP_JVM || step_build(draft->plan, step, &failure))
+        if (build_queue_advance(draft->plan, &queue, &failure))
             continue;
         if (step->task_count > 1) {
             java_warn(draft->plan->call, "warning: the tasks of %s run unfused: %s",
@@ -152,11 +150,10 @@ static bool attempt(Draft *draft) {
     draft_describe_slots(draft);
     draft_lay_out(draft);
     facts_choose_watched(draft);
-    return build_steps(draft, &draft->schedule->steps) &&
-           build_steps(draft, &draft->schedule->last_chunk_steps);
+    return true;
 }
 
-static Schedule *draft_schedule(Plan *plan, Graph *graph) {
+static Schedule *draft_schedule(Plan *plan, Graph *graph, bool builds) {
     Arena *scratch = &plan->call->arena;
     Draft draft = {.plan = plan,
                    .graph = graph,
@@ -175,7 +172,7 @@ static Schedule *draft_schedule(Plan *plan, Graph *graph) {
         draft.schedule = NEW(&arena, Schedule);
         *draft.schedule = (Schedule){.arena = arena, .graph = graph};
         draft.is_void = false;
-        if (attempt(&draft))
+        if (attempt(&draft) && (!builds || build_steps(&draft)))
             return draft.schedule;
         schedule_free(plan, draft.schedule);
     } while (draft.is_void);
@@ -207,18 +204,11 @@ static void forget_unused_items(Plan *plan) {
     items_sweep(plan, mark);
 }
 
-bool graph_refresh(Plan *plan, Graph *graph) {
-    if (graph->ready && !graph->is_stale && !facts_have_changed(plan, graph->ready))
-        return true;
+static bool redraft(Plan *plan, Graph *graph, bool builds) {
     Call *call = plan->call;
-    graph->is_stale = true;
-    if (!plan_settle(plan))
-        return false;
     if (JNI(call, PushLocalFrame, LOCAL_REFERENCES) != JNI_OK)
         return call_check(call);
-    Activity preparing = activity_begin(plan, graph, TRACE_PREPARE);
-    Schedule *schedule = draft_schedule(plan, graph), *before = graph->ready;
-    activity_end(plan, preparing);
+    Schedule *schedule = draft_schedule(plan, graph, builds), *before = graph->ready;
     if (schedule) {
         if (before != graph->ran)
             schedule_free(plan, before);
@@ -230,4 +220,58 @@ bool graph_refresh(Plan *plan, Graph *graph) {
     bool is_kept = items_keep_alive(plan);
     JNI(call, PopLocalFrame, NULL);
     return schedule && is_kept;
+}
+
+bool graph_refresh(Plan *plan, Graph *graph) {
+    if (graph->ready && !graph->is_stale && !facts_have_changed(plan, graph->ready))
+        return true;
+    graph->is_stale = true;
+    if (!plan_settle(plan))
+        return false;
+    Activity preparing = activity_begin(plan, graph, TRACE_PREPARE);
+    bool is_ready = redraft(plan, graph, true);
+    activity_end(plan, preparing);
+    return is_ready;
+}
+
+/* Drafts all before it builds any, so that the builds overlap. A graph whose build fails is left
+ * stale, and meets the failure again when it is refreshed alone. */
+static bool prepare_together(Plan *plan, Graph **graphs, int count) {
+    BuildQueue queue = {0};
+    Activity preparing = activity_begin(plan, graphs[0], TRACE_PREPARE);
+    bool are_drafted = true;
+    for (int i = 0; are_drafted && i < count; i++) {
+        plan->tracer.graph = graphs[i];
+        are_drafted = redraft(plan, graphs[i], false);
+        if (are_drafted)
+            build_queue_add(plan, &queue, graphs[i]->ready);
+    }
+    plan->tracer.graph = graphs[0];
+    Diags ignored = {.arena = &plan->call->arena};
+    bool is_built = are_drafted;
+    for (int i = 0; i < count; i++) {
+        if (i > 0 && is_built) {
+            activity_end(plan, preparing);
+            preparing = activity_begin(plan, graphs[i], TRACE_PREPARE);
+        }
+        while (is_built && build_queue_is_at(&queue, graphs[i]->ready))
+            is_built = build_queue_advance(plan, &queue, &ignored);
+        graphs[i]->is_stale |= !is_built;
+    }
+    activity_end(plan, preparing);
+    return are_drafted;
+}
+
+bool graphs_refresh(Plan *plan, Graph *first, int count) {
+    LIST(Graph *) fresh = {0};
+    /* A profile gives each graph's own compile time. */
+    for (Graph *graph = first; graph < first + count && !plan_is_profiled(plan); graph++)
+        if (!graph->ready)
+            PUSH(&plan->call->arena, fresh, graph);
+    if (fresh.count > 1 && !(plan_settle(plan) && prepare_together(plan, fresh.items, fresh.count)))
+        return false;
+    for (Graph *graph = first; graph < first + count; graph++)
+        if (!graph_refresh(plan, graph))
+            return false;
+    return true;
 }

@@ -88,6 +88,7 @@ struct Schedule {
 
 /* Makes `graph->ready` fit the graph as it is now. */
 MUST_USE bool graph_refresh(Plan *plan, Graph *graph);
+MUST_USE bool graphs_refresh(Plan *plan, Graph *first, int count);
 /* Accepts NULL. */
 void schedule_free(Plan *plan, Schedule *schedule);
 void schedule_drop_recording(Schedule *schedule);

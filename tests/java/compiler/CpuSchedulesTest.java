@@ -54,6 +54,26 @@ final class CpuSchedulesTest {
         }
     }
 
+    static void weighEach(float[] in, float[] out, int[] table, int m, int n) {
+        for (@Parallel int i = 0; i < m; i++) {
+            float sum = 0;
+            for (int k = 0; k < n; k++) {
+                sum += in[7 * i] * in[k] + out[2 * i];
+                out[2 * i + k % 2] = sum;
+                if (i < 50) {
+                    continue;
+                }
+                sum -= in[9 * (i - 50)];
+            }
+        }
+    }
+
+    static void testOnlyUnguardedAndUnwrittenElementsAreLoadedOnce() throws Throwable {
+        for (int rounds : new int[] {0, 40}) {
+            Oracle.compare(WATCHED_CPU, CpuSchedulesTest::weighEach, rounds == 0 ? 1 : 707, 202, NO_TABLE, 101, rounds);
+        }
+    }
+
     static void testTranspose() throws Throwable {
         for (int[] size : new int[][] {{32, 48}, {131, 45}}) {
             int length = size[0] * size[1];

@@ -106,17 +106,31 @@ final class FallBackTest {
         assertEquals(130, total.get(0));
     }
 
+    static void testALaterGraphThatIsRefusedLeavesTheEarlierOnesUsable() throws Throwable {
+        IntArray data = new IntArray(SMALL), other = new IntArray(SMALL);
+        try (TornadoExecutionPlan plan = plan(
+                new TaskGraph("g").task("t", Plans::bump, data).transferToHost(EVERY_EXECUTION, data),
+                new TaskGraph("h").task("t", new Digits()::count, other))) {
+            assertContains(assertThrows(TornadoBailoutRuntimeException.class, plan::execute).getMessage(), "task h.t");
+            assertHolds(data, i -> 0);
+            plan.withGraph(0).execute();
+        }
+        assertHolds(data, i -> 1);
+    }
+
     static void testADriverThatRefusesItsFlags() throws Throwable {
         IntArray data = new IntArray(SMALL);
         TornadoBackend backend = RUNTIME.getBackend(RUNTIME.getNumBackends() - 1);
         if (backend.getBackendType() == TornadoVMBackendType.JAVA) {
             skip("there is no driver");
         }
-        try (TornadoExecutionPlan plan = plan(new TaskGraph("g").task("t", Plans::bump, data))) {
+        try (TornadoExecutionPlan plan = plan(new TaskGraph("f").task("t", Plans::plus, data, new IntArray(SMALL), 1),
+                new TaskGraph("g").task("t", Plans::bump, data))) {
             plan.withDevice(backend.getDevice(0)).withCompilerFlags(backend.getBackendType(), "-no-such-flag");
             assertThrows(TornadoBailoutRuntimeException.class, plan::execute);
-            plan.withCompilerFlags(backend.getBackendType(), "").execute().transferToHost(data);
+            plan.withCompilerFlags(backend.getBackendType(), "").execute();
+            plan.withGraph(1).execute().transferToHost(data);
         }
-        assertHolds(data, i -> 1);
+        assertHolds(data, i -> 2);
     }
 }
