@@ -23,6 +23,9 @@ void javac_add_jvm_flags(Arena *arena, const Sdk *sdk, const char *prefix, Strin
 
 void javac_add_options(Arena *arena, const Sdk *sdk, StringList *command) {
     split(arena, "-g -proc:none -nowarn", " ", command);
+    /* For `import module tornado.api`. */
+    split(arena, "--add-modules tornado.api --module-path", " ", command);
+    PUSH(arena, *command, sdk->api_jars.items[0]);
     if (sdk_needs_preview(sdk))
         split(arena, arena_printf(arena, "--enable-preview -source %d", sdk->java_version), " ",
               command);

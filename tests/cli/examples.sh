@@ -10,7 +10,18 @@ run 0 tornado -Dtornado.recover.bailout=false "$root/examples/Demo.java"
 expect "Every pixel agrees"
 [[ -s galaxy.png ]] || fail "no picture was written"
 
-run 0 javac -g -Xlint:all -Werror -cp "$TORNADOVM_HOME/share/java/tornado/*" \
+# Each figure is what the same methods give on the JVM.
+draws() {
+    run 0 tornado -Dtornado.recover.bailout=false "$root/examples/$1.java"
+    expect "$3"
+    [[ -s $2 ]] || fail "$1 wrote no picture"
+}
+draws HeatMap heat.png "24% as warm"
+draws Fractal fractal.png "34663558 steps"
+draws NBody bodies.png "234 pixels apart"
+run 0 tornado-check --deny warnings "$root/examples"
+
+run 0 javac -g -Xlint:all -Werror -p "$TORNADOVM_HOME/share/java/tornado" --add-modules ALL-MODULE-PATH \
     -d classes "$root"/benchmarks/src/*.java "$root"/examples/*.java
 export GYRE_SDK=$TORNADOVM_HOME GYRE_BENCHMARK_CLASSES=$scratch/classes
 
