@@ -7,8 +7,8 @@ static void count_access(int *counts, const Inst *inst) {
     int *pair = &counts[inst->array->space == SPACE_GLOBAL  ? FEATURE_GLOBAL_LOADS
                         : inst->array->space == SPACE_LOCAL ? FEATURE_LOCAL_LOADS
                                                             : FEATURE_PRIVATE_LOADS];
-    pair[0] += inst->op != OP_STORE;
-    pair[1] += inst->op != OP_LOAD;
+    pair[0] += !ir_only_writes(inst);
+    pair[1] += !ir_only_reads(inst);
 }
 
 static Feature feature_of_pure(const Inst *inst) {

@@ -209,6 +209,10 @@ static void lower_inst(Lowering *l, const Inst *inst) {
     case OP_ATOMIC_CAS:
         add_per_lane(l, STEP_ACCESS, inst, array_number(l, inst->array));
         break;
+    case OP_COMMIT_COPIES:
+    case OP_AWAIT_COPIES:
+        add(l, (Step){STEP_COPIES, inst->op, .extra = (int)inst->imm});
+        break;
     case OP_PRINT:
         lower_print(l, inst);
         break;

@@ -14,6 +14,7 @@ typedef enum {
     STEP_PRINT,  /* of the registers from in[0] on */
     STEP_BARRIER,
     STEP_SHUFFLE, /* out = in[0] of lane in[1] */
+    STEP_COPIES,  /* op is COMMIT_COPIES or AWAIT_COPIES, with `extra` */
     STEP_RETURN,
     STEP_UNSCHEDULED, /* An op that scheduling removes, with its first operand. */
 } StepKind;

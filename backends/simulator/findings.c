@@ -101,6 +101,17 @@ void report_race(Run *run, const Region *region, int64_t index, Moment now, Mome
     relate(run, place(run, diag, now, help), "the other access is in", earlier);
 }
 
+void report_unfinished_copy(Run *run, const Region *region, int64_t index, Moment now,
+                            Moment copy) {
+    if (!is_new(run, CODE_RACE, now, copy))
+        return;
+    Diag *diag = FOUND(run, CODE_RACE, "race: %s before %s has waited for its copy into it",
+                       action(run, region, index, now), who(run, copy));
+    place(run, diag, now,
+          "call asyncCopyCommit(), asyncCopyWaitGroup(0) and localBarrier() between the two");
+    relate(run, diag, "the copy starts in", copy);
+}
+
 static const char *stop_name(Moment moment) {
     return moment.step->kind == STEP_BARRIER ? "barrier" : "subgroup operation";
 }

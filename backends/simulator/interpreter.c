@@ -7,14 +7,22 @@
 enum { POISON_BYTE = 0xcd };
 #define POISON UINT64_C(0xcdcdcdcdcdcdcdcd)
 
+/* An asynchronous copy that its thread has not waited for. */
+typedef struct Copy {
+    const Step *step;
+    int64_t index, batch;
+} Copy;
+
 typedef struct Thread {
     Moment now; /* Between turns, at the barrier, shuffle or return that stopped it. */
     bool is_ready;
     int seat; /* Which registers and private memory it has. */
     Bits *registers;
+    LIST(Copy) copies; /* With shadow memory. */
+    int64_t batches;   /* How many it has committed. */
 } Thread;
 
-static Bits access_memory(Run *run, const Thread *thread, const Step *step) {
+static Bits access_memory(Run *run, Thread *thread, const Step *step) {
     const Region *region = &run->regions[step->extra];
     const Bits *registers = thread->registers;
     Type element = region->array->element;
@@ -42,9 +50,26 @@ static Bits access_memory(Run *run, const Thread *thread, const Step *step) {
     run->has_faulted |= region->array->input == INPUT_FAULT_RECORD;
     if (region->is_shadowed)
         shadow_access(run, region, index, now, stored != old);
+    if (region->is_shadowed && step->op == OP_STORE && origin->imm) {
+        shadow_start_copy(run, region, index, now);
+        PUSH(run->arena, thread->copies, (Copy){step, index, thread->batches});
+    }
     if (stored != old)
         bits_store(element, address, stored);
     return old;
+}
+
+static void await_copies(Run *run, Thread *thread, int unfinished_batches) {
+    int kept = 0;
+    for (int i = 0; i < thread->copies.count; i++) {
+        Copy copy = thread->copies.items[i];
+        if (copy.batch >= thread->batches - unfinished_batches)
+            thread->copies.items[kept++] = copy;
+        else
+            shadow_end_copy(run, &run->regions[copy.step->extra], copy.index,
+                            (Moment){thread->now.group, thread->now.thread, copy.step});
+    }
+    thread->copies.count = kept;
 }
 
 static Bits thread_id(const Run *run, const Thread *thread, const Step *step) {
@@ -84,6 +109,12 @@ static void take_turn(Run *run, Thread *thread) {
         case STEP_PRINT:
             simulate_print(step->origin, r + step->in[0]);
             break;
+        case STEP_COPIES:
+            if (step->op == OP_COMMIT_COPIES)
+                thread->batches++;
+            else
+                await_copies(run, thread, step->extra);
+            break;
         case STEP_BARRIER:
         case STEP_SHUFFLE:
         case STEP_RETURN:
@@ -117,7 +148,8 @@ static bool exchange(Run *run, Thread *lanes, int count) {
             lanes[i].registers[step->out] = from < count && lanes[from].now.step == step
                                                 ? lanes[from].registers[step->in[0]]
                                                 : bits_narrowed(step->type, POISON);
-        } else if (run->has_shadow && lanes[i].now.step->kind != STEP_RETURN) {
+        } else if (run->has_shadow &&
+                   (lanes[i].now.step->kind != STEP_RETURN || step->origin->imm)) {
             report_divergence(run, leader->now, lanes[i].now);
         }
     }
@@ -169,6 +201,7 @@ static void run_group(Run *run, int64_t group, Thread *threads, int count) {
     poison(run, SPACE_LOCAL, 0);
     for (int i = 0; i < count; i++) {
         threads[i].now = (Moment){group, i, run->code->steps.items};
+        threads[i].copies.count = 0;
         poison(run, SPACE_PRIVATE, threads[i].seat);
         take_turn(run, &threads[i]);
     }

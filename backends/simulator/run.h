@@ -57,12 +57,16 @@ void shadow_begin_group(Shadow *shadow);
 void shadow_pass_barrier(Shadow *shadow, bool orders_global_memory);
 /* `changes` says whether a write changes the element's content. */
 void shadow_access(Run *run, const Region *region, int64_t index, Moment now, bool changes);
+/* Between these two, any access to the element races with the asynchronous copy into it. */
+void shadow_start_copy(Run *run, const Region *region, int64_t index, Moment copy);
+void shadow_end_copy(Run *run, const Region *region, int64_t index, Moment copy);
 
 /* findings.c */
 void report_out_of_range(Run *run, const Region *region, int64_t index, Moment now);
 void report_misaligned(Run *run, const Region *region, int64_t index, Moment now);
 void report_uninitialised(Run *run, const Region *region, int64_t index, Moment now);
 void report_race(Run *run, const Region *region, int64_t index, Moment now, Moment earlier);
+void report_unfinished_copy(Run *run, const Region *region, int64_t index, Moment now, Moment copy);
 void report_divergence(Run *run, Moment waiting, Moment absent);
 /* Takes back what shadow memory found, from the diagnostic `first` on. */
 void retract_effects_of_fault(Run *run, int first);

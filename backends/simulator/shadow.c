@@ -23,6 +23,7 @@ struct ShadowPage {
     uint64_t key;
     ShadowPage *children[4];
     Cell cells[PAGE_CELLS];
+    Moment *copies; /* By cell, once there has been one: the copy that is under way. */
 };
 
 void shadow_begin_group(Shadow *shadow) {
@@ -103,11 +104,34 @@ static void forget_other_groups(History *history, int64_t group) {
         *history = (History){0};
 }
 
+/* Of the cell that was looked up last. */
+static Moment *copy_into(Run *run, const Cell *cell) {
+    ShadowPage *page = run->shadow.recent;
+    page->copies = page->copies ? page->copies : NEW_ARRAY(run->arena, Moment, PAGE_CELLS);
+    return &page->copies[cell - page->cells];
+}
+
+void shadow_start_copy(Run *run, const Region *region, int64_t index, Moment copy) {
+    *copy_into(run, cell_of(run, region, index)) = copy;
+}
+
+/* The write may have come as late as this. */
+void shadow_end_copy(Run *run, const Region *region, int64_t index, Moment copy) {
+    Cell *cell = cell_of(run, region, index);
+    *copy_into(run, cell) = (Moment){0};
+    remember(&cell->writes, &(Access){copy, run->shadow.epochs[region->array->space]});
+}
+
 void shadow_access(Run *run, const Region *region, int64_t index, Moment now, bool changes) {
     Space space = region->array->space;
     Access access = {now, run->shadow.epochs[space]};
     Cell *cell = cell_of(run, region, index);
     Op op = now.step->op;
+    Moment copy = run->shadow.recent->copies ? *copy_into(run, cell) : (Moment){0};
+    if (copy.step && copy.group == now.group && (op != OP_STORE || changes)) {
+        report_unfinished_copy(run, region, index, now, copy);
+        return;
+    }
     if (space == SPACE_LOCAL) {
         forget_other_groups(&cell->reads, now.group);
         forget_other_groups(&cell->writes, now.group);

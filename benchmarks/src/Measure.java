@@ -31,7 +31,8 @@ public final class Measure {
     private Measure() {}
 
     static Workload.Entry find(String name) {
-        return Stream.of(CoreWorkloads.ALL, ShapeWorkloads.ALL, AppWorkloads.ALL, PlanWorkloads.ALL)
+        return Stream.of(CoreWorkloads.ALL, ShapeWorkloads.ALL, AppWorkloads.ALL, PlanWorkloads.ALL,
+                         TensorWorkloads.ALL)
                 .flatMap(List::stream).filter(entry -> entry.name().equals(name)).findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("no table or workload " + name));
     }

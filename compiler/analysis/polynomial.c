@@ -3,7 +3,7 @@
 #include "compiler/analysis/evaluate.h"
 #include <stdlib.h>
 
-enum { MAX_EXPRESSION_DEPTH = 48 };
+enum { MAX_EXPRESSION_DEPTH = 48, MAX_ATOM_DEPTH = 3 };
 #define MAX_FACTOR (INT64_C(1) << 40)
 
 Polynomials polynomials_for(const Function *function) {
@@ -122,6 +122,56 @@ bool polynomial_same_terms(const Polynomial *a, const Polynomial *b) {
             return false;
     }
     return a->count == b->count;
+}
+
+static int zeros_of_number(int64_t number) {
+    return __builtin_ctzll((uint64_t)number | UINT64_C(1) << 32);
+}
+
+static int zeros_of_value(Polynomials *all, Inst *value, int depth);
+
+static int zeros_of_atom(Polynomials *all, Inst *atom, int depth) {
+    Op op = atom->op;
+    if (op == OP_ARG && atom->imm == 0 && atom->target->op == OP_FOR) {
+        int from = zeros_of_value(all, atom->target->args[FOR_FROM], depth);
+        int step = zeros_of_value(all, atom->target->args[FOR_STEP], depth);
+        return MIN(from, step);
+    }
+    if (op == OP_CHECK_INDEX) /* Its stand-in is 0. */
+        return zeros_of_value(all, atom->args[0], depth);
+    if (op != OP_AND && op != OP_OR && op != OP_XOR && op != OP_REM && op != OP_SELECT)
+        return 0;
+    int x = zeros_of_value(all, atom->args[atom->arg_count - 2], depth);
+    int y = zeros_of_value(all, atom->args[atom->arg_count - 1], depth);
+    return op == OP_AND ? MAX(x, y) : MIN(x, y);
+}
+
+static int zeros_of_terms(Polynomials *all, const Polynomial *p, int depth) {
+    int fewest = 32;
+    for (const Term *term = p->terms; fewest > 0 && term < p->terms + p->count; term++) {
+        int zeros = zeros_of_number(term->factor);
+        for (int k = 0; depth > 0 && zeros < fewest && k < MAX_DEGREE && term->atoms[k]; k++)
+            zeros += zeros_of_atom(all, term->atoms[k], depth - 1);
+        fewest = MIN(fewest, zeros);
+    }
+    return fewest;
+}
+
+static int zeros_of_value(Polynomials *all, Inst *value, int depth) {
+    const Polynomial *p = polynomial_of(all, value);
+    int zeros = zeros_of_terms(all, p, depth);
+    return MIN(zeros, zeros_of_number(p->constant));
+}
+
+int low_zero_bits(Polynomials *all, Inst *value) {
+    return zeros_of_value(all, value, MAX_ATOM_DEPTH);
+}
+
+int64_t residue_of(Polynomials *all, Inst *value, int64_t modulus) {
+    const Polynomial *p = polynomial_of(all, value);
+    return zeros_of_terms(all, p, MAX_ATOM_DEPTH) >= zeros_of_number(modulus)
+               ? p->constant & (modulus - 1)
+               : -1;
 }
 
 int64_t polynomial_stride(const Polynomial *p, const Inst *index, const bool *varying) {

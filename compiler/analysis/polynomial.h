@@ -32,6 +32,10 @@ MUST_USE bool polynomial_add(Polynomial *sum, const Polynomial *addend, int64_t 
 /* The factor of the term that is `atom` alone, or 0. */
 int64_t polynomial_factor(const Polynomial *p, const Inst *atom);
 bool polynomial_same_terms(const Polynomial *a, const Polynomial *b);
+/* How many of an int's lowest bits are sure to be 0. */
+int low_zero_bits(Polynomials *all, Inst *value);
+/* An int modulo a power of two, or -1 if that is not fixed. */
+int64_t residue_of(Polynomials *all, Inst *value, int64_t modulus);
 
 enum { STRIDE_UNKNOWN = INT32_MAX };
 

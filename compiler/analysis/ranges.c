@@ -218,6 +218,13 @@ static Range thread_range(Prover *p, const Inst *inst) {
     return (Range){inst->op == OP_GROUP_SIZE || inst->op == OP_GLOBAL_SIZE, INT32_MAX};
 }
 
+/* A mask or a remainder keeps its operand's lowest zeros, so its largest values may be out. */
+static Range on_multiples(Prover *p, Inst *inst, Range range) {
+    if ((inst->op != OP_AND && inst->op != OP_REM) || inst->type != TYPE_I32 || range.low != 0)
+        return range;
+    return (Range){0, range.high & -(INT64_C(1) << low_zero_bits(&p->polynomials, inst))};
+}
+
 /* A thread that has failed a check may go on to a barrier with a stand-in, so a check bounds its
  * own value and says nothing of its operand. */
 static Range compute_range(Prover *p, const Inst *inst) {
@@ -327,7 +334,7 @@ static void walk_block(Prover *p, const Inst *owner, const Block *block) {
         assume_in_loop(p, owner);
     FOR_EACH_INST (inst, block) {
         if (has_range(inst))
-            define(p, inst, compute_range(p, inst));
+            define(p, inst, on_multiples(p, inst, compute_range(p, inst)));
         p->visit(p, inst, p->context);
         if (inst->construct)
             walk_construct(p, inst);

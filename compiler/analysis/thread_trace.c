@@ -231,7 +231,7 @@ static const Inst *run_block(Tracer *t, const Block *block) {
         if (inst->op == OP_BARRIER)
             PUSH(t->group->arena, t->trace.events,
                  (TraceEvent){.inst = inst, .phase = t->phase++, .is_certain = t->doubts == 0});
-        else if ((inst->op == OP_LOAD || inst->op == OP_STORE) &&
+        else if ((ir_only_reads(inst) || ir_only_writes(inst)) &&
                  inst->array->space != SPACE_PRIVATE)
             note_access(t, inst);
         t->values[inst->id] = compute(t, inst);

@@ -11,7 +11,7 @@ typedef struct TracedInt {
     bool is_guessed; /* It depends on a guess at the arguments or at the group's place. */
 } TracedInt;
 
-/* A LOAD or a STORE outside private memory, or a BARRIER. */
+/* An access outside private memory that is not atomic, or a BARRIER. */
 typedef struct TraceEvent {
     const Inst *inst;
     TracedInt index;

@@ -52,6 +52,7 @@ static const Instruction instructions[] = {
     SHIFT(SHR,           "shr.$T",          "OpShiftRightArithmetic"),
     SHIFT(USHR,          "shr.$U",          "OpShiftRightLogical"),
     ROW(MUL_HIGH,  "il", "mul.hi.$T",       STD("s_mul_hi")),
+    ROW(DP4A,      "i",  "dp4a.s32.s32",    NULL),
     COUNT(BIT_COUNT,     "popc.$B $d, $0",  "OpBitCount $T"),
     COUNT(LEADING_ZEROS, "clz.$B $d, $0",   "OpExtInst $T %std clz"),
     ROW(EQ,        "il", "setp.eq.$T",      "OpIEqual $R"),

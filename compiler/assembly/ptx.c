@@ -1,5 +1,6 @@
-/* PTX ISA 7.0. A vector has a register for each lane. */
+/* PTX ISA 7.0, or 8.4 for products of 8-bit floats. A vector has a register for each lane. */
 #include "compiler/assembly/writer.h"
+#include "compiler/ir/matrices.h"
 
 #include <inttypes.h>
 
@@ -124,7 +125,8 @@ static void put_pure(Writer *w, const Inst *inst, const char *text) {
         put(w, "%s", lines.items[i]);
 }
 
-static const char *address_of(Writer *w, const Inst *access) {
+/* A register or a symbol, with a constant added. */
+static const char *place_of(Writer *w, const Inst *access) {
     const char *start = w->arrays[access->array->id];
     int size = type_size(access->array->element);
     int64_t offset;
@@ -147,7 +149,11 @@ static const char *address_of(Writer *w, const Inst *access) {
         put(w, "add.s64 %s, %s, %s", sum, start, bytes);
         start = sum;
     }
-    return offset ? FORMAT(w, "[%s+%" PRId64 "]", start, offset * size) : FORMAT(w, "[%s]", start);
+    return offset ? FORMAT(w, "%s+%" PRId64, start, offset * size) : start;
+}
+
+static const char *address_of(Writer *w, const Inst *access) {
+    return FORMAT(w, "[%s]", place_of(w, access));
 }
 
 static void put_access(Writer *w, const Inst *inst) {
@@ -196,6 +202,44 @@ static void put_shuffle(Writer *w, const Inst *inst) {
     for (int i = 0; i < 2; i++)
         put(w, "shfl.sync.idx.b32 %s, %s, %s, 31, -1", words[i], words[i], lane);
     put(w, "mov.b64 %s, {%s, %s}", name_of(w, inst), words[0], words[1]);
+}
+
+static const char *register_list(Writer *w, Inst *const *values, int count) {
+    Text text = {.arena = w->arena};
+    for (int i = 0; i < count; i++)
+        text_printf(&text, "%s%s", i ? ", " : "{", in_register(w, values[i]));
+    return FORMAT(w, "%s}", text.chars);
+}
+
+static void put_product(Writer *w, const Inst *inst) {
+    const char *left = register_list(w, inst->args, LEFT_WORDS);
+    const char *right = register_list(w, inst->args + LEFT_WORDS, RIGHT_WORDS);
+    const char *sums = register_list(w, inst->args + LEFT_WORDS + RIGHT_WORDS, SUM_COUNT);
+    put(w, "%s %s, %s, %s, %s", matrix_opcode(w->arena, inst), name_of(w, inst), left, right, sums);
+}
+
+static void put_matrix_load(Writer *w, const Inst *inst) {
+    const char *address = address_of(w, inst);
+    put(w, "%s %s, %s", matrix_opcode(w->arena, inst), name_of(w, inst), address);
+}
+
+static void put_address(Writer *w, const Inst *inst) {
+    const char *place = place_of(w, inst);
+    int length = (int)strcspn(place, "+");
+    put(w, "add.s64 %s, %.*s, %s", name_of(w, inst), length, place,
+        place[length] ? place + length + 1 : "0");
+}
+
+static void put_copy(Writer *w, const Inst *inst) {
+    if (inst->op == OP_COMMIT_COPIES) {
+        put(w, "cp.async.commit_group");
+    } else if (inst->op == OP_AWAIT_COPIES) {
+        put(w, "cp.async.wait_group %d", (int)inst->imm);
+    } else {
+        const char *address = address_of(w, inst);
+        put(w, "%s %s, [%s], %d", matrix_opcode(w->arena, inst), address, name_of(w, inst->args[1]),
+            4 * inst->lanes);
+    }
 }
 
 static void put_thread_id(Writer *w, const Inst *inst) {
@@ -254,6 +298,9 @@ static void put_inst(Writer *w, const Inst *inst) {
         [OP_LOCAL_ID] = put_thread_id, [OP_GROUP_ID] = put_thread_id,
         [OP_PACK] = put_pack,          [OP_EXTRACT] = put_extract,
         [OP_BARRIER] = put_barrier,    [OP_SHUFFLE] = put_shuffle,
+        [OP_MMA] = put_product,        [OP_LOAD_MATRIX] = put_matrix_load,
+        [OP_ADDRESS] = put_address,    [OP_COPY] = put_copy,
+        [OP_COMMIT_COPIES] = put_copy, [OP_AWAIT_COPIES] = put_copy,
         [OP_PRINT] = put_print,
     };
     /* clang-format on */
@@ -262,7 +309,8 @@ static void put_inst(Writer *w, const Inst *inst) {
                 w->assembly->files.items[w->at.file - 1]);
         text_printf(&w->code, "    .loc %d %d 0\n", w->at.file, w->at.line);
     }
-    const char *text = inst->lanes == 1 ? instruction_for(w->assembly->c, inst) : NULL;
+    const char *text =
+        op_is(inst->op, OP_PURE) && inst->lanes == 1 ? instruction_for(w->assembly->c, inst) : NULL;
     if (text)
         put_pure(w, inst, text);
     else if (writers[inst->op])
@@ -424,9 +472,11 @@ void ptx_add_kernel(Assembly *assembly, const Kernel *kernel, const Function *fu
 
 /* The driver compiles for the GPU that it has, so the target only says what the code relies on. */
 void ptx_begin(Assembly *assembly) {
-    static const int steps[] = {80, 70, 60, 50, 35};
+    static const int steps[] = {80, 70, FIRST_WITH_DP4A, 60, 50, 35};
+    bool needs_fp8 = assembly->c->multiplies_fp8;
     size_t step = 0;
     while (step + 1 < COUNT_OF(steps) && steps[step] > assembly->c->target->ptx_architecture)
         step++;
-    declare(assembly, SECTION_MODEL, ".version 7.0\n.target sm_%d\n.address_size 64", steps[step]);
+    declare(assembly, SECTION_MODEL, ".version %s\n.target sm_%d\n.address_size 64",
+            needs_fp8 ? "8.4" : "7.0", needs_fp8 ? FIRST_WITH_FP8 : steps[step]);
 }

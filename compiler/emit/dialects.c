@@ -93,6 +93,7 @@ static const Spelling cpu[] = {
 static const Spelling cuda[] = {
     PLAIN(MUL_HIGH, "i", "__mulhi(@0, @1)"),
     PLAIN(MUL_HIGH, "l", "__mul64hi(@0, @1)"),
+    PLAIN(DP4A, NULL, "__dp4a(@0, @1, @2)"),
     PLAIN(BIT_COUNT, "i", "__popc(@0)"),
     PLAIN(BIT_COUNT, "l", "__popcll(@0)"),
     PLAIN(LEADING_ZEROS, "i", "__clz(@0)"),

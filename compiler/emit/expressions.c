@@ -116,9 +116,13 @@ static void put_operator(Printer *p, const Inst *inst, Operator op) {
     }
 }
 
+static bool is_vector_access(const Inst *inst) {
+    return (inst->op == OP_LOAD || inst->op == OP_STORE) && inst->lanes > 1;
+}
+
 static void put_element(Printer *p, const Inst *access) {
     const char *space = p->dialect->spaces[access->array->space];
-    if (access->lanes > 1)
+    if (is_vector_access(access))
         text_printf(p->out, "*(%s%s%s%s *)&", space, *space ? " " : "",
                     access->op == OP_LOAD ? "const " : "",
                     type_text(p, access->array->element, access->lanes));
@@ -204,7 +208,7 @@ static void put_spelling(Printer *p, const Inst *inst) {
     put_template(p, inst, spelling->text);
 }
 
-static void put_arguments(Printer *p, const Inst *inst, const char *first_separator) {
+void put_arguments(Printer *p, const Inst *inst, const char *first_separator) {
     for (int i = 0; i < inst->arg_count; i++) {
         text_puts(p->out, i > 0 ? ", " : first_separator);
         put_value(p, inst->args[i], false);
@@ -232,7 +236,7 @@ static void put_print(Printer *p, const Inst *inst) {
 }
 
 bool is_narrow_vector(const Printer *p, const Inst *inst) {
-    return inst->array && inst->lanes > 1 && type_size(inst->array->element) < 4 &&
+    return is_vector_access(inst) && type_size(inst->array->element) < 4 &&
            !p->listing->target->is_cpu;
 }
 
@@ -250,7 +254,8 @@ static void put_narrowed(Printer *p, const Inst *store) {
 
 void put_expression(Printer *p, const Inst *inst) {
     const Dialect *dialect = p->dialect;
-    if (p->listing->target->is_cpu && put_vector_expression(p, inst))
+    if (p->listing->target->is_cpu ? put_vector_expression(p, inst)
+                                   : put_matrix_expression(p, inst))
         return;
     switch (inst->op) {
     case OP_LOAD:

@@ -78,6 +78,8 @@ void put_value(Printer *p, Inst *value, bool needs_parentheses);
 bool is_narrow_vector(const Printer *p, const Inst *inst);
 void put_expression(Printer *p, const Inst *inst);
 void put_template(Printer *p, const Inst *inst, const char *text);
+/* Each operand, and a closing parenthesis. */
+void put_arguments(Printer *p, const Inst *inst, const char *first_separator);
 /* Adds what a template gives to the listing's helpers, once. */
 void define_helper(Printer *p, const Inst *inst, const char *definition);
 /* The type that chooses an instruction's spelling. */
@@ -88,6 +90,9 @@ Type operand_type(const Inst *inst);
 bool is_mended(const Printer *p, const Inst *inst);
 /* The template for `op` on the instruction's type, with its helpers defined; or NULL. */
 const char *define_mended(Printer *p, const Inst *inst, Op op);
+
+/* matrices.c: false, with nothing written, for any other op. */
+bool put_matrix_expression(Printer *p, const Inst *inst);
 
 /* signatures.c: from the kernel's qualifiers up to its first statement. */
 void put_signature(Printer *p, const Kernel *kernel, const Function *function);

@@ -214,6 +214,7 @@ static void put_block(Printer *p, const Block *block) {
 
 static bool can_be_inline(const Printer *p, const Inst *value, const Inst *user, int index) {
     bool is_steady = op_is(value->op, OP_PURE) || value->op == OP_PACK || value->op == OP_ANY ||
+                     value->op == OP_ADDRESS ||
                      (value->op == OP_LOAD && !value->array->is_written && value->lanes == 1);
     bool is_repeated = user->op == OP_FOR && (index == FOR_TO || index == FOR_STEP);
     return is_steady && p->uses[value->id] == 1 && value->block == user->block && !is_repeated &&

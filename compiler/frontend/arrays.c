@@ -40,8 +40,9 @@ const char *array_type(const Frontend *f, Ref ref) {
     const Virtual *object = virtual_of(f, ref);
     return ref.kind == REF_INPUT    ? f->sources.items[ref.index].object->descriptor
            : ref.kind == REF_MEMORY ? ref.memory->descriptor
-           : object && object->shape->kind == SHAPE_ARRAY ? object->shape->descriptor
-                                                          : NULL;
+           : object && (object->shape->kind == SHAPE_ARRAY || is_fragment(f, ref))
+               ? object->shape->descriptor
+               : NULL;
 }
 
 /* Returns -1 after an error. `length` becomes the value that stands for the size from now on. */
@@ -122,7 +123,17 @@ Value new_java_array(Frontend *f, const char *descriptor, Inst *const *lengths, 
     return new_virtual_array(f, descriptor, elements, (int)count);
 }
 
+/* An operand's fields are words of packed elements. */
+static bool hides_elements(Frontend *f, Ref ref) {
+    bool hides = is_fragment(f, ref) && !strchr("FI", array_type(f, ref)[1]);
+    if (hides)
+        refuse(f, E_UNSUPPORTED, "only the `mma` methods can look into an operand's fragment");
+    return hides;
+}
+
 static Inst *length_of(Frontend *f, Ref ref) {
+    if (hides_elements(f, ref))
+        return opaque_value(f, "I").number;
     if (!array_type(f, ref)) {
         if (ref.kind != REF_OPAQUE)
             bad_bytecode(f, "an array is expected");
@@ -144,7 +155,7 @@ static bool has_elements(Frontend *f, Ref ref, const char *type) {
     bool fits = descriptor && type_of_descriptor(descriptor + 1) == type_of_descriptor(type);
     if (!fits && ref.kind != REF_OPAQUE)
         bad_bytecode(f, "an array of another type is expected");
-    return fits;
+    return fits && !hides_elements(f, ref);
 }
 
 static Value element_at(Frontend *f, Ref ref, int index) {
@@ -254,6 +265,8 @@ void store_element(Frontend *f, const void *code) {
         push_number(f, index);
         push(f, value);
         for_each_object(f, 0, store_packed, ref.memory);
+    } else if (is_fragment(f, ref)) {
+        refuse(f, E_UNSUPPORTED, "a fragment cannot be changed, but its `clone()` can");
     } else if (ref.kind == REF_VIRTUAL) {
         store_in_values(f, ref, index, value);
     } else {

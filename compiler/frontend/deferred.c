@@ -188,3 +188,17 @@ static void throw_object(Frontend *f, const void *unused) {
 void throw_exception(Frontend *f) {
     for_each_object(f, 0, throw_object, NULL);
 }
+
+void raise_illegal_argument(Frontend *f, Inst *condition, const char *message) {
+    if (ir_is_const(condition, 0))
+        return;
+    Writer w = {.f = f, .arena = &f->c->program->arena};
+    Recipe *recipe =
+        new_recipe(&w,
+                   (Recipe){.kind = RECIPE_NEW,
+                            .owner = find_class(f, "java/lang/IllegalArgumentException"),
+                            .descriptor = "(Ljava/lang/String;)V"},
+                   1);
+    recipe->args[0] = new_recipe(&w, (Recipe){.kind = RECIPE_STRING, .text = message}, 0);
+    raise_if(f, condition, (Site){.kind = FAULT_THROW, .recipe = recipe});
+}

@@ -52,6 +52,7 @@ typedef enum {
     SHAPE_DEFERRED, /* Left for the host, if it is ever thrown. The fields are the operands. */
     SHAPE_HOLDER,   /* A StringBuilder or a Throwable: one field, with a deferred value. */
     SHAPE_ATOMIC,   /* An AtomicInteger: one field, with a Memory of one int. */
+    SHAPE_FRAGMENT, /* An array from an `mma` method, which never changes: a lane's registers. */
 } ShapeKind;
 
 typedef struct Shape {
@@ -187,6 +188,7 @@ Value *pop_arguments(Frontend *f, const char *descriptor, int leading, int *coun
 Value new_virtual(Frontend *f, const Shape *shape, Value *fields);
 /* NULL unless the reference is a virtual object. Valid until the next object is made. */
 const Virtual *virtual_of(const Frontend *f, Ref ref);
+bool is_fragment(const Frontend *f, Ref ref);
 void set_virtual_field(Frontend *f, Ref ref, int index, Value value);
 bool same_ref(Ref a, Ref b);
 /* Whether the reference is its alternative number `index`. */
@@ -297,6 +299,10 @@ void invoke_lambda(Frontend *f, const Call *call, Virtual lambda);
 bool invoke_intrinsic(Frontend *f, const Call *call);
 bool read_context_field(Frontend *f, const Field *field);
 
+/* tensor_cores.c */
+/* Returns false if the method of KernelContext is none of these. */
+bool invoke_tensor_core(Frontend *f, const Call *call);
+
 /* records.c: each takes the receiver, and for `equals` the other object, from the stack. */
 void hash_record(Frontend *f, const Bootstrap *components);
 void compare_records(Frontend *f, const Bootstrap *components);
@@ -310,3 +316,4 @@ Value deferred_concat(Frontend *f, const void *site, const char *types, Value *p
 /* Takes over a call that builds text or an exception. */
 bool defer_call(Frontend *f, const Call *call);
 void throw_exception(Frontend *f);
+void raise_illegal_argument(Frontend *f, Inst *condition, const char *message);

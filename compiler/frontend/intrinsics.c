@@ -1,5 +1,5 @@
 /* The methods whose bytecode is not what a device should run. */
-#include "compiler/frontend/frontend.h"
+#include "compiler/frontend/warp.h"
 
 typedef struct MathRow {
     const char *name;
@@ -40,7 +40,10 @@ static bool suits(Op op, const char *descriptor) {
     if (strlen(descriptor) != count + 3 ||
         strspn(descriptor + 1, (char[]){descriptor[1], 0}) != count)
         return false;
-    const char *allowed = *signature == 'F' ? "FD" : *signature == 'I' ? "IJ" : "IJFDS";
+    const char *allowed = *signature == 'F'   ? "FD"
+                          : *signature == 'I' ? "IJ"
+                          : op == OP_DP4A     ? "I"
+                                              : "IJFDS";
     return strchr(allowed, descriptor[1]) &&
            type_of_descriptor(descriptor + count + 2) != TYPE_VOID;
 }
@@ -137,16 +140,6 @@ bool read_context_field(Frontend *f, const Field *field) {
     return false;
 }
 
-static Inst *subgroup_lane(Frontend *f) {
-    Inst *linear = ir_int(f->b, 0);
-    for (int axis = 2; axis >= 0; axis--)
-        linear =
-            ir_binary(f->b, OP_ADD,
-                      ir_binary(f->b, OP_MUL, linear, grid_value(f->c, f->b, OP_GROUP_SIZE, axis)),
-                      grid_value(f->c, f->b, OP_LOCAL_ID, axis));
-    return ir_binary_int(f->b, OP_AND, linear, SUBGROUP_SIZE - 1);
-}
-
 static bool invoke_subgroup(Frontend *f, const Call *call) {
     Builder *b = f->b;
     bool shifts = equals(call->name, "simdShuffleDown"), sums = equals(call->name, "simdSum");
@@ -182,11 +175,7 @@ static bool invoke_on_context(Frontend *f, const Call *call) {
         Inst *length = pop_number(f, TYPE_I32);
         drop(f, 1);
         push(f, new_memory(f, result, SPACE_LOCAL, length));
-    } else if (starts_with(call->name, "mma") && !equals(call->name, "mmaStoreBSwizzled")) {
-        refuse(f, E_UNSUPPORTED, "`KernelContext.%s` needs tensor cores, which Gyre does not use",
-               call->name);
-        skip_call(f, call);
-    } else if (!invoke_subgroup(f, call)) {
+    } else if (!invoke_subgroup(f, call) && !invoke_tensor_core(f, call)) {
         return false;
     }
     f->c->uses_threads = true;
@@ -254,6 +243,9 @@ bool invoke_intrinsic(Frontend *f, const Call *call) {
     if (equals(owner, "java/lang/Math") || equals(owner, "java/lang/StrictMath") ||
         equals(owner, API_PACKAGE "math/TornadoMath"))
         return invoke_math(f, call);
+    if (equals(owner, API_PACKAGE "utils/QuantizationUtils"))
+        return equals(call->name, "dp4a_packed") &&
+               has_instructions_of(f->c->target, FIRST_WITH_DP4A) && invoke_op(f, call, OP_DP4A);
     if (unboxed_letter(owner))
         return invoke_on_box(f, call, unboxed_letter(owner));
     if (equals(owner, "java/lang/System") && equals(call->name, "arraycopy"))

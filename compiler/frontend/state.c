@@ -122,6 +122,10 @@ const Virtual *virtual_of(const Frontend *f, Ref ref) {
     return ref.kind == REF_VIRTUAL && f->state ? &f->state->objects.items[ref.index] : NULL;
 }
 
+bool is_fragment(const Frontend *f, Ref ref) {
+    return virtual_of(f, ref) && virtual_of(f, ref)->shape->kind == SHAPE_FRAGMENT;
+}
+
 void set_virtual_field(Frontend *f, Ref ref, int index, Value value) {
     Virtual *object = &f->state->objects.items[ref.index];
     object->fields = COPY_ARRAY(f->arena, object->fields, object->shape->field_count);
@@ -138,6 +142,23 @@ Inst *is_alternative(Frontend *f, Value value, int index) {
                                 : ir_binary_int(f->b, OP_EQ, value.number, index);
 }
 
+/* Fragments never change, so one with chosen numbers can stand for two. That keeps an array of them
+ * in registers. Returns where it is among `refs`, or `count`. */
+static int blend_fragment(Frontend *f, Inst *condition, Ref added, Ref *refs, int count) {
+    const Virtual yes = *virtual_of(f, added);
+    for (int at = 0; at < count; at++) {
+        if (!is_fragment(f, refs[at]) || virtual_of(f, refs[at])->shape != yes.shape)
+            continue;
+        Value *fields = NEW_ARRAY(f->arena, Value, yes.shape->field_count);
+        for (int i = 0; i < yes.shape->field_count; i++)
+            fields[i] =
+                select_value(f, condition, yes.fields[i], virtual_of(f, refs[at])->fields[i]);
+        refs[at] = new_virtual(f, yes.shape, fields).refs[0];
+        return at;
+    }
+    return count;
+}
+
 Value select_value(Frontend *f, Inst *condition, Value yes, Value no) {
     if (condition->op == OP_CONST)
         return condition->imm ? yes : no;
@@ -151,7 +172,11 @@ Value select_value(Frontend *f, Inst *condition, Value yes, Value no) {
         int at = 0;
         while (at < count && !same_ref(refs[at], yes.refs[i]))
             at++;
-        refs[at] = yes.refs[i];
+        if (is_fragment(f, yes.refs[i]))
+            at = blend_fragment(f, ir_binary(f->b, OP_AND, condition, is_alternative(f, yes, i)),
+                                yes.refs[i], refs, count);
+        if (at == count)
+            refs[at] = yes.refs[i];
         count = MAX(count, at + 1);
         Inst *index = ir_int(f->b, at);
         chosen = chosen ? ir_select(f->b, is_alternative(f, yes, i), index, chosen) : index;

@@ -175,7 +175,7 @@ Inst *ir_emit(Builder *b, const Inst *pattern) {
         make_available(b, inst);
     else if (ir_writes(inst))
         note_write(b, inst);
-    else if (inst->op == OP_BARRIER || inst->op == OP_LAUNCH)
+    else if (inst->op == OP_BARRIER || inst->op == OP_LAUNCH || inst->op == OP_AWAIT_COPIES)
         b->memory_version++;
     return inst;
 }

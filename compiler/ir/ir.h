@@ -151,7 +151,11 @@ static inline bool ir_is_parallel_loop(const Inst *inst) {
 }
 /* Every thread of the group, or of the subgroup, has to reach it. */
 static inline bool ir_is_collective(const Inst *inst) {
-    return inst->op == OP_BARRIER || inst->op == OP_SHUFFLE;
+    return inst->op == OP_BARRIER || inst->op == OP_SHUFFLE || inst->op == OP_MMA ||
+           inst->op == OP_LOAD_MATRIX;
+}
+static inline bool ir_orders_copies(const Inst *inst) {
+    return inst->op == OP_COMMIT_COPIES || inst->op == OP_AWAIT_COPIES;
 }
 /* An access's index, seen through its check. */
 static inline Inst *ir_index(const Inst *access) {
@@ -168,8 +172,14 @@ static inline Inst *ir_mask(const Inst *inst) {
 static inline bool ir_is_const(const Inst *inst, int64_t value) {
     return inst->op == OP_CONST && (int64_t)inst->imm == value;
 }
+static inline bool ir_only_reads(const Inst *inst) {
+    return inst->op == OP_LOAD || inst->op == OP_LOAD_MATRIX || inst->op == OP_ADDRESS;
+}
+static inline bool ir_only_writes(const Inst *inst) {
+    return inst->op == OP_STORE || inst->op == OP_COPY;
+}
 static inline bool ir_writes(const Inst *inst) {
-    return inst->op == OP_NEW_ARRAY || (op_is(inst->op, OP_MEMORY) && inst->op != OP_LOAD);
+    return inst->op == OP_NEW_ARRAY || (op_is(inst->op, OP_MEMORY) && !ir_only_reads(inst));
 }
 static inline bool arrays_may_alias(const Array *a, const Array *b) {
     return a == b || (a->overlap_group != 0 && a->overlap_group == b->overlap_group);

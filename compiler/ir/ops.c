@@ -174,7 +174,16 @@ static double fold_real(Op op, double x, double y) {
     /* clang-format on */
 }
 
+static Bits add_byte_products(const Bits *args) {
+    Bits sum = args[2];
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += bits_narrowed(TYPE_I8, args[0] >> shift) * bits_narrowed(TYPE_I8, args[1] >> shift);
+    return bits_narrowed(TYPE_I32, sum);
+}
+
 Bits op_fold(Op op, Type operand, Type result, const Bits *args) {
+    if (op == OP_DP4A)
+        return add_byte_products(args);
     if (op == OP_SELECT)
         return args[0] ? args[1] : args[2];
     if (op == OP_CONVERT)

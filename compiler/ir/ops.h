@@ -27,7 +27,7 @@ enum {
     X(ARG,           "arg",           ":?",    OP_FLOATING) /* target->params[imm] */ \
     X(RESULT,        "result",        ":?",    OP_FLOATING) /* target->results[imm] */ \
     X(UNKNOWN,       "unknown",       ":?",    0) /* From code that the checker cannot see. */ \
-    X(ADD,           "add",           "NN:N",  OP_PURE | OP_COMMUTES) \
+    X(ADD,           "add",           "NN:N",  OP_PURE | OP_COMMUTES) /* imm: 0, or a tensor core's `kept_bits`. */ \
     X(SUB,           "sub",           "NN:N",  OP_PURE) \
     X(MUL,           "mul",           "NN:N",  OP_PURE | OP_COMMUTES) \
     X(DIV,           "div",           "NN:N",  OP_PURE) /* An integer divisor is not 0. */ \
@@ -44,6 +44,7 @@ enum {
     X(SHR,           "shr",           "Ii:I",  OP_PURE) \
     X(USHR,          "ushr",          "Ii:I",  OP_PURE) \
     X(MUL_HIGH,      "mul_high",      "II:I",  OP_PURE | OP_COMMUTES) \
+    X(DP4A,          "dp4a",          "iii:i", OP_PURE) /* args[2] plus the products of signed bytes. */ \
     X(BIT_COUNT,     "bit_count",     "I:i",   OP_PURE) \
     X(LEADING_ZEROS, "leading_zeros", "I:i",   OP_PURE) \
     X(EQ,            "eq",            "NN:b",  OP_PURE | OP_COMMUTES) \
@@ -97,10 +98,16 @@ enum {
     X(GLOBAL_ID,     "global_id",     ":i",    OP_THREAD) /* Gone after scheduling. */ \
     X(GROUP_SIZE,    "group_size",    ":i",    OP_THREAD) /* Gone after scheduling. */ \
     X(GLOBAL_SIZE,   "global_size",   ":i",    OP_THREAD) /* Gone after scheduling. */ \
-    X(SHUFFLE,       "shuffle",       "Ni:N",  OP_EFFECT) /* args[0] in subgroup lane args[1]. */ \
+    X(SHUFFLE,       "shuffle",       "Ni:N",  OP_EFFECT) /* args[0] in subgroup lane args[1]. imm: no lane may have returned. */ \
+    X(MMA,           "mma",           "iiiiiiNNNN:N", OP_EFFECT) /* See matrices.h. */ \
+    X(LOAD_MATRIX,   "load_matrix",   "i:i",   OP_MEMORY | OP_EFFECT) /* See `warp_load`. imm: transposes. */ \
+    X(ADDRESS,       "address",       "i:?",   OP_MEMORY) /* For a COPY. */ \
+    X(COPY,          "copy",          "i?:-",  OP_MEMORY | OP_EFFECT) /* Starts to store a word a lane. */ \
+    X(COMMIT_COPIES, "commit_copies", ":-",    OP_EFFECT) /* Ends a batch of them. */ \
+    X(AWAIT_COPIES,  "await_copies",  ":-",    OP_EFFECT) /* Until only imm batches are under way. */ \
     X(BARRIER,       "barrier",       ":-",    OP_EFFECT) /* imm: orders global memory too. */ \
     X(LOAD,          "load",          "i:E",   OP_MEMORY) /* See `ir_mask` for vectors. */ \
-    X(STORE,         "store",         "iE:-",  OP_MEMORY | OP_EFFECT) \
+    X(STORE,         "store",         "iE:-",  OP_MEMORY | OP_EFFECT) /* imm: the simulator's COPY. */ \
     X(ATOMIC_ADD,    "atomic_add",    "iE:E",  OP_MEMORY | OP_EFFECT) /* Gives the old value. */ \
     X(ATOMIC_CAS,    "atomic_cas",    "iEE:E", OP_MEMORY | OP_EFFECT) /* Expected, then new. */ \
     X(REDUCE,        "reduce",        "iE:-",  OP_MEMORY | OP_EFFECT) /* imm: op. Gone after scheduling. */ \

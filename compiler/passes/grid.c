@@ -207,6 +207,11 @@ Function *pass_grid(Compilation *c, Function *function) {
         if (c->grid.global[axis] > INT32_MAX)
             complain(c, E_DEVICE_LIMIT, r.b->position,
                      "the grid has more threads than an int holds");
+    int64_t group_size = c->grid.local[0] * c->grid.local[1] * c->grid.local[2];
+    if (c->uses_matrices && group_size % SUBGROUP_SIZE != 0)
+        complain(c, E_UNSUPPORTED, r.b->position,
+                 "the `mma` methods need a multiple of %d threads in a work-group, and it has %d",
+                 SUBGROUP_SIZE, (int)group_size);
     if (ir_find_in(function->body, involves_group) || c->request->options.as_declared)
         emit_as_kernel(&r, &threads);
     else

@@ -3,13 +3,13 @@
 #include "compiler/emit/emit.h"
 #include "compiler/schedule/nest.h"
 
-enum { MAX_BYTES_A_THREAD = 256 << 10, SERIAL_BYTES_IN_SCRATCH = 16 << 10 };
+enum { MAX_BYTES_A_THREAD = 256 << 10, SERIAL_BYTES_IN_SCRATCH = 16 << 10, MAX_EXCHANGED = 8 };
 
 typedef struct Lowering {
     Compilation *c;
     const Inst *kernel;
     const bool *varying;
-    Array *exchanges[TYPE_COUNT];
+    Array *exchanges[MAX_EXCHANGED][TYPE_COUNT];
 } Lowering;
 
 static bool is_single_thread(const Inst *kernel) {
@@ -119,25 +119,46 @@ static void lower_private_atomic(Rewriter *r, const Inst *inst) {
     map_value(r, inst, old);
 }
 
-/* Through local memory, which takes the whole group and not just one subgroup. */
-static void lower_shuffle(Rewriter *r, const Inst *inst) {
+static bool continues_exchange(const Inst *first, const Inst *inst) {
+    for (const Inst *earlier = first; inst->op == OP_SHUFFLE && earlier != inst;
+         earlier = earlier->next)
+        if (inst->args[0] == earlier || inst->args[1] == earlier)
+            return false;
+    return inst->op == OP_SHUFFLE;
+}
+
+/* Through local memory, which takes the whole group and not just one subgroup. Shuffles in a row
+ * share their barriers. */
+static void lower_shuffles(Rewriter *r, const Inst *first) {
     Lowering *l = r->context;
     Builder *b = r->b;
     l->varying = l->varying ? l->varying : varying_in_group(r->source);
-    if (is_divergent(l->varying, inst))
-        complain(l->c, E_DEVICE_LIMIT, inst->position,
+    if (is_divergent(l->varying, first))
+        complain(l->c, E_DEVICE_LIMIT, first->position,
                  "the device has no subgroups, so the whole group must reach this call");
-    int size;
+    int size, count = 0, used = 0;
     Inst *thread = thread_in_group(b, l->kernel, &size);
-    Array **exchange = &l->exchanges[inst->type];
-    *exchange = *exchange ? *exchange : new_array(l->c, "exchange", inst->type, SPACE_LOCAL, size);
-    ir_store(b, *exchange, thread, mapped(r, inst->args[0]));
+    const Inst *shuffles[MAX_EXCHANGED];
+    Array *homes[MAX_EXCHANGED];
+    for (const Inst *inst = first; count < MAX_EXCHANGED && continues_exchange(first, inst);
+         inst = inst->next, count++) {
+        int same = 0;
+        for (shuffles[count] = inst; shuffles[same]->args[0] != inst->args[0];)
+            same++;
+        if (same == count) {
+            Array **home = &l->exchanges[used++][inst->type];
+            *home = *home ? *home : new_array(l->c, "exchange", inst->type, SPACE_LOCAL, size);
+            ir_store(b, homes[same] = *home, thread, mapped(r, inst->args[0]));
+        }
+        homes[count] = homes[same];
+    }
     ir_barrier(b, false);
-    Inst *source = ir_binary(b, OP_OR, ir_binary_int(b, OP_AND, thread, -SUBGROUP_SIZE),
-                             mapped(r, inst->args[1]));
-    map_value(
-        r, inst,
-        ir_load(b, *exchange, ir_select(b, ir_binary_int(b, OP_LT, source, size), source, thread)));
+    for (int i = 0; i < count; i++) {
+        Inst *source = ir_binary(b, OP_OR, ir_binary_int(b, OP_AND, thread, -SUBGROUP_SIZE),
+                                 mapped(r, shuffles[i]->args[1]));
+        source = ir_select(b, ir_binary_int(b, OP_LT, source, size), source, thread);
+        map_value(r, shuffles[i], ir_load(b, homes[i], source));
+    }
     ir_barrier(b, false);
 }
 
@@ -145,6 +166,8 @@ static bool visit(Rewriter *r, Inst *inst) {
     Lowering *l = r->context;
     if (inst->op == OP_KERNEL)
         *l = (Lowering){.c = l->c, .kernel = inst, .varying = l->varying};
+    if (inst->op == OP_SHUFFLE && r->map[inst->id])
+        return true;
     if (inst->op == OP_NEW_ARRAY)
         clear_array(r->b, inst->array);
     else if ((inst->op == OP_ATOMIC_ADD || inst->op == OP_ATOMIC_CAS) &&
@@ -152,7 +175,7 @@ static bool visit(Rewriter *r, Inst *inst) {
               (l->c->target->is_fpga && is_single_thread(l->kernel))))
         lower_private_atomic(r, inst);
     else if (inst->op == OP_SHUFFLE && l->c->target->subgroup_size == 0)
-        lower_shuffle(r, inst);
+        lower_shuffles(r, inst);
     else
         return false;
     return true;

@@ -40,8 +40,8 @@ static void declare_array(Outliner *o, Function *kernel, const Inst *access) {
     bool is_buffer = array->space == SPACE_GLOBAL && array->input >= INPUT_SCRATCH;
     if (is_buffer) {
         ProgramBuffer *buffer = buffer_for(o, array);
-        buffer->is_read |= access->op != OP_STORE;
-        buffer->is_written |= access->op != OP_LOAD;
+        buffer->is_read |= !ir_only_writes(access);
+        buffer->is_written |= !ir_only_reads(access);
     }
     if (!copy) {
         copy = o->copies[array->id] = COPY_ARRAY(o->c->arena, array, 1);

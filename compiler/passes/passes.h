@@ -19,6 +19,7 @@ typedef struct Compilation {
     int extra_params;                 /* Numbered downwards from below PARAM_GLOBAL_SIZE. */
     LIST(const Site *) fault_origins; /* By fault site. */
     bool uses_threads; /* The code asks for thread ids, local memory, barriers or subgroups. */
+    bool uses_matrices, multiplies_fp8; /* KernelContext's `mma` methods; NVIDIA's instruction. */
 } Compilation;
 
 Array *new_array(Compilation *c, const char *name, Type element, Space space, int64_t length);

@@ -6,6 +6,8 @@
 enum {
     MAX_UNROLLED_ROUNDS = 16,
     MAX_UNROLLED_SIZE = 700,
+    /* An array of fragments is a choice among all its numbers, until its loops are unrolled. */
+    MAX_SIZE_WITH_MATRICES = 20000,
     /* Unrolling by the task's numbers gives each value its own kernel, which small runs never
        repay. */
     ROUNDS_WORTH_A_KERNEL = 1 << 16,
@@ -31,8 +33,8 @@ static int64_t unrolled_size(const Inst *inst, const int *rounds) {
     return rounds[inst->id] == 0 ? INT32_MAX : (rounds[inst->id] - 1) * size;
 }
 
-static bool unroll(Rewriter *r, Inst *loop, const int *rounds) {
-    if (rounds[loop->id] == 0 || unrolled_size(loop, rounds) > MAX_UNROLLED_SIZE)
+static bool unroll(Rewriter *r, Inst *loop, const int *rounds, int largest) {
+    if (rounds[loop->id] == 0 || unrolled_size(loop, rounds) > largest)
         return false;
     Inst **carried = mapped_all(r, loop->args + FOR_INITS, ir_jump_arity(loop));
     Bits known;
@@ -48,11 +50,15 @@ static bool unroll(Rewriter *r, Inst *loop, const int *rounds) {
 }
 
 static bool visit(Rewriter *r, Inst *loop) {
-    return unroll(r, loop, r->context);
+    return unroll(r, loop, r->context, MAX_UNROLLED_SIZE);
+}
+
+static bool visit_with_matrices(Rewriter *r, Inst *loop) {
+    return unroll(r, loop, r->context, MAX_SIZE_WITH_MATRICES);
 }
 
 static bool note_rounds(int *rounds, const Inst *loop, int64_t count, int most) {
-    bool is_short = count >= 0 && count <= most && !loop->is_parallel;
+    bool is_short = count >= 0 && count <= most && !loop->is_parallel && loop->unroll != 1;
     rounds[loop->id] = is_short ? (int)count + 1 : 0;
     return is_short;
 }
@@ -64,7 +70,9 @@ Function *pass_unroll(Compilation *c, Function *function) {
         if (inst->op == OP_FOR && inst->args[FOR_FROM]->op == OP_CONST &&
             inst->args[FOR_TO]->op == OP_CONST && inst->args[FOR_STEP]->op == OP_CONST)
             found |= note_rounds(rounds, inst, known_trip_count(inst), MAX_UNROLLED_ROUNDS);
-    return found ? rewrite_function(function, visit, rounds) : function;
+    return found
+               ? rewrite_function(function, c->uses_matrices ? visit_with_matrices : visit, rounds)
+               : function;
 }
 
 typedef struct Windows {
@@ -133,7 +141,7 @@ static void find_window(Prover *p, Inst *loop, void *context) {
 /* Counted from 0, a moving window is the same loop in every round of the nest. */
 static bool visit_window(Rewriter *r, Inst *loop) {
     const Windows *w = r->context;
-    if (unroll(r, loop, w->rounds))
+    if (unroll(r, loop, w->rounds, MAX_UNROLLED_SIZE))
         return true;
     if (w->moving_lengths[loop->id] == 0)
         return false;

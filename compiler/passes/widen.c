@@ -28,25 +28,31 @@ static const Inst *split_index(const Inst *access, int64_t *offset) {
     return constant == index ? NULL : constant ? index->args[0] : index;
 }
 
-/* The index modulo `lanes`, or -1 if that is not fixed. */
-static int lane_of(Widener *w, const Inst *access, int lanes) {
-    const Polynomial *index = polynomial_of(&w->polynomials, access->args[0]);
-    for (int i = 0; i < index->count; i++)
-        if (index->terms[i].factor % lanes != 0)
-            return -1;
-    return (int)(index->constant & (lanes - 1));
-}
-
 static bool blocks_moving(const Inst *first, const Inst *inst) {
     /* A test in between may be what keeps a later load in range. */
-    if (inst->construct || inst->op == OP_BARRIER)
+    if (inst->construct || inst->op == OP_BARRIER || ir_orders_copies(inst))
         return true;
     return inst->array && arrays_may_alias(inst->array, first->array) &&
-           (inst->op != first->op || inst->array != first->array);
+           (inst->op != first->op || inst->imm != first->imm || inst->array != first->array);
+}
+
+/* Whether the copies' words lie side by side in their source too, and aligned. */
+static bool have_one_source(Widener *w, const Bundle *copies) {
+    const Inst *first = copies->members[0]->args[1];
+    const Polynomial *start = polynomial_of(&w->polynomials, first->args[0]);
+    int64_t each = 4 / type_size(first->array->element);
+    for (int lane = 1; lane < copies->lanes; lane++) {
+        const Inst *address = copies->members[lane]->args[1];
+        const Polynomial *index = polynomial_of(&w->polynomials, address->args[0]);
+        if (address->array != first->array || !polynomial_same_terms(index, start) ||
+            index->constant != start->constant + lane * each)
+            return false;
+    }
+    return residue_of(&w->polynomials, first->args[0], copies->lanes * each) == 0;
 }
 
 static bool gather(Widener *w, Inst *first, int lanes) {
-    int lane = lane_of(w, first, lanes), found = 0, steps = 0;
+    int lane = (int)residue_of(&w->polynomials, first->args[0], lanes), found = 0, steps = 0;
     int64_t start, offset;
     const Inst *base = split_index(first, &start);
     Bundle bundle = {.lanes = lanes, .leader = first};
@@ -59,15 +65,15 @@ static bool gather(Widener *w, Inst *first, int lanes) {
         bool is_near = split_index(inst, &offset) == base && inst->lanes == 1;
         int64_t at = offset - start + lane;
         bool is_member = is_near && at >= 0 && at < lanes;
-        if (inst->op == OP_STORE && (!is_near || (is_member && bundle.members[at])))
+        if (inst->op != OP_LOAD && (!is_near || (is_member && bundle.members[at])))
             return false;
         if (is_member && !bundle.members[at] && !w->bundle_of[inst->id]) {
             bundle.members[at] = inst;
-            bundle.leader = inst->op == OP_STORE ? inst : first;
+            bundle.leader = inst->op == OP_LOAD ? first : inst;
             found++;
         }
     }
-    if (found < lanes)
+    if (found < lanes || (first->op == OP_COPY && !have_one_source(w, &bundle)))
         return false;
     Bundle *kept = COPY_ARRAY(w->arena, &bundle, 1);
     for (int i = 0; i < lanes; i++)
@@ -88,7 +94,9 @@ static bool visit(Rewriter *r, Inst *inst) {
         Inst *args[2] = {ir_binary_int(r->b, OP_SUB, mapped(r, inst->args[0]), lane)};
         for (int i = 0; inst->op == OP_STORE && i < bundle->lanes; i++)
             values[i] = mapped(r, bundle->members[i]->args[1]);
-        args[1] = inst->op == OP_STORE ? ir_pack(r->b, values, bundle->lanes) : NULL;
+        args[1] = inst->op == OP_STORE  ? ir_pack(r->b, values, bundle->lanes)
+                  : inst->op == OP_COPY ? mapped(r, bundle->members[0]->args[1])
+                                        : NULL;
         wide.lanes = bundle->lanes;
         wide.is_aligned = true;
         wide.name = NULL;
@@ -105,7 +113,7 @@ Function *pass_widen(Compilation *c, Function *function) {
     Widener w = {c->arena, polynomials_for(function),
                  NEW_ARRAY(c->arena, Bundle *, function->value_count), 0};
     FOR_EACH_NESTED (inst, function->body) {
-        if ((inst->op != OP_LOAD && inst->op != OP_STORE) || inst->lanes > 1 ||
+        if ((inst->op != OP_LOAD && !ir_only_writes(inst)) || inst->lanes > 1 ||
             w.bundle_of[inst->id] || inst->array->space == SPACE_PRIVATE ||
             inst->array->is_misaligned || !ir_parent(inst) ||
             (type_size(inst->array->element) < 4 && c->target->ptx_architecture == 0))

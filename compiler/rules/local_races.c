@@ -34,7 +34,7 @@ static bool same_element(const Use *a, const Use *b) {
 }
 
 static bool is_store(const Use *use) {
-    return use->event.inst->op == OP_STORE;
+    return ir_only_writes(use->event.inst);
 }
 
 static bool writes_it_too(const Uses *uses, const Use *load) {
@@ -135,7 +135,7 @@ static bool fits(const Traces *traces) {
 }
 
 static void report_race(Diags *diags, Race race) {
-    bool reads = race.second->op == OP_LOAD, is_proven = race.evidence == RACE_PROVEN;
+    bool reads = ir_only_reads(race.second), is_proven = race.evidence == RACE_PROVEN;
     Diag *diag =
         report(diags, is_proven ? E_LOCAL_RACE : E_LIKELY_LOCAL_RACE, race.second->position,
                "this %s an element of %s that another thread %s, with no barrier between",
@@ -150,7 +150,7 @@ void rule_local_races(TracedGroup group, Diags *diags) {
     static const int largest_side[] = {1, 256, 16, 4};
     int array_count = 0;
     FOR_EACH_NESTED (inst, group.function->body)
-        if (inst->op == OP_STORE && inst->array->space == SPACE_LOCAL)
+        if (ir_only_writes(inst) && inst->array->space == SPACE_LOCAL)
             array_count = MAX(array_count, inst->array->id + 1);
     Search s = {.group = &group,
                 .dependents = NEW_ARRAY(group.arena, const bool *, group.function->value_count),

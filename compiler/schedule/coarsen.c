@@ -12,8 +12,9 @@ enum {
 };
 
 static bool prevents_jamming(const Inst *inst) {
-    return inst->op == OP_SHUFFLE || inst->op == OP_NEW_ARRAY || inst->op == OP_FAULTED ||
-           ir_can_fault(inst) || (inst->op == OP_RETURN && ir_parent(inst)->op != OP_KERNEL);
+    return (ir_is_collective(inst) && inst->op != OP_BARRIER) || ir_orders_copies(inst) ||
+           inst->op == OP_NEW_ARRAY || inst->op == OP_FAULTED || ir_can_fault(inst) ||
+           (inst->op == OP_RETURN && ir_parent(inst)->op != OP_KERNEL);
 }
 
 static bool is_launch_wide(const Inst *value, int depth) {

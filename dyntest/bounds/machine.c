@@ -4,6 +4,8 @@
 #include "backends/simulator/run.h"
 #include "compiler/passes/passes.h"
 
+#include <math.h>
+
 enum { MOST_STEPS = 40000000 };
 
 static Value fold(const Step *step, const Value *registers) {
@@ -14,6 +16,12 @@ static Value fold(const Step *step, const Value *registers) {
                     x->total   ? x->total
                     : y->total ? y->total
                                : z->total};
+    /* A tensor core's sum. */
+    if (step->origin->op == OP_ADD && step->origin->imm)
+        result.spread = spread_widened(
+            step->type, result.spread,
+            ldexp(fmax(spread_size(step->type, x->spread), spread_size(step->type, y->spread)),
+                  -(int)step->origin->imm));
     if (!type_is_float(step->type))
         result.total = NULL;
     if (result.total && (step->op == OP_ADD || step->op == OP_SUB || step->op == OP_MUL))

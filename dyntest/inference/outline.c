@@ -64,7 +64,7 @@ static void survey(Subject *s, Outline *outline) {
         const Array *array = inst->array;
         bool is_atomic = inst->op == OP_ATOMIC_ADD || inst->op == OP_ATOMIC_CAS;
         note_thread_axis(s, inst);
-        outline->is_inexact |= op_is(inst->op, OP_APPROXIMATE);
+        outline->is_inexact |= op_is(inst->op, OP_APPROXIMATE) || (inst->op == OP_ADD && inst->imm);
         if (!array)
             continue;
         outline->array_count = MAX(outline->array_count, array->id + 1);

@@ -111,6 +111,12 @@ Bits ptx_compute(const PtxInst *inst, Bits a, Bits b, Bits c) {
     PtxType type = inst->type;
     if (inst->opcode == PTX_selp)
         return c & 1 ? a : b;
+    if (inst->opcode == PTX_dp4a) {
+        for (int shift = 0; shift < 32; shift += 8)
+            c += (Bits)(integer_of((PtxType){'s', 8}, a >> shift) *
+                        integer_of((PtxType){'s', 8}, b >> shift));
+        return c;
+    }
     if (inst->opcode == PTX_cvt)
         return convert(inst, a);
     if (type.kind != 'f')
@@ -119,4 +125,49 @@ Bits ptx_compute(const PtxInst *inst, Bits a, Bits b, Bits c) {
     double x = real_of(type, a), y = real_of(type, b);
     return inst->opcode == PTX_setp ? compare(inst, x < y, x == y, y < x)
                                     : bits_of(type, compute_real(inst, x, y, real_of(type, c)));
+}
+
+static double small_float(unsigned bits, int exponent_bits, int fraction_bits) {
+    int top = (1 << exponent_bits) - 1, ones = (1 << fraction_bits) - 1;
+    int exponent = (int)(bits >> fraction_bits) & top, fraction = (int)bits & ones;
+    double size =
+        ldexp(fraction + (exponent ? ones + 1 : 0), MAX(exponent, 1) - top / 2 - fraction_bits);
+    /* E4M3 gives up its infinities, and all but one NaN, for more numbers. */
+    if (exponent == top && (exponent_bits != 4 || fraction == ones))
+        size = fraction ? NAN : INFINITY;
+    return bits >> (exponent_bits + fraction_bits) & 1 ? -size : size;
+}
+
+static double operand_of(const PtxInst *inst, Bits bits) {
+    return inst->type.kind == 's'     ? (double)integer_of((PtxType){'s', 8}, bits)
+           : ptx_has(inst, WITH_e4m3) ? small_float((unsigned)bits, 4, 3)
+           : ptx_has(inst, WITH_e5m2) ? small_float((unsigned)bits, 5, 2)
+           : ptx_has(inst, WITH_bf16) ? small_float((unsigned)bits, 8, 7)
+                                      : small_float((unsigned)bits, 5, 10);
+}
+
+void ptx_multiply(const PtxInst *inst, Bits registers[WARP][10]) {
+    bool is_integer = inst->type.kind == 's';
+    int packed = is_integer || ptx_has(inst, WITH_e4m3) || ptx_has(inst, WITH_e5m2) ? 4 : 2;
+    double a[16][32], b[32][8];
+    for (int lane = 0; lane < WARP; lane++) {
+        for (int i = 0; i < 4 * packed; i++) {
+            int word = i / packed, k = lane % 4 * packed + i % packed,
+                shift = i % packed * 32 / packed;
+            a[lane / 4 + word % 2 * 8][k + word / 2 * 4 * packed] =
+                operand_of(inst, registers[lane][word] >> shift);
+            if (word < 2)
+                b[k + word * 4 * packed][lane / 4] =
+                    operand_of(inst, registers[lane][4 + word] >> shift);
+        }
+    }
+    for (int lane = 0; lane < WARP; lane++) {
+        for (int i = 0; i < 4; i++) {
+            Bits *c = &registers[lane][6 + i];
+            double sum = 0;
+            for (int k = 0; k < 8 * packed; k++)
+                sum += a[lane / 4 + i / 2 * 8][k] * b[k][lane % 4 * 2 + i % 2];
+            *c = is_integer ? *c + (Bits)(int64_t)sum : f32_bits((float)(bits_f32(*c) + sum));
+        }
+    }
 }

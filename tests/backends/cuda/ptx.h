@@ -9,10 +9,10 @@
 #define PTX_OPCODES(X) \
     X(mov) X(cvta) X(ld) X(st) X(atom) X(add) X(sub) X(mul) X(mad) X(div) X(rem) X(neg) X(abs) \
     X(min) X(max) X(and) X(or) X(xor) X(not) X(shl) X(shr) X(popc) X(clz) X(setp) X(selp) X(cvt) \
-    X(fma) X(sqrt) X(rcp) X(ex2) X(shfl) X(bar) X(bra) X(ret)
+    X(fma) X(sqrt) X(rcp) X(ex2) X(shfl) X(bar) X(bra) X(ret) X(dp4a) X(mma) X(ldmatrix) X(cp)
 #define PTX_MODIFIERS(X) \
     X(param) X(shared) X(local) X(v2) X(v4) X(cas) X(hi) X(wide) X(eq) X(ne) X(neu) X(lt) X(le) \
-    X(rmi) X(rpi) X(rni) X(rzi)
+    X(rmi) X(rpi) X(rni) X(rzi) X(trans) X(bf16) X(e4m3) X(e5m2) X(commit_group) X(wait_group)
 /* clang-format on */
 
 #define AS_OPCODE(name) PTX_##name,
@@ -31,7 +31,7 @@ typedef struct Operand {
     Bits value;
 } Operand;
 
-enum { MAX_OPERANDS = 5 };
+enum { MAX_OPERANDS = 14, WARP = 32 };
 enum { REGISTER_TID = 0, REGISTER_CTAID = 3, REGISTER_NTID = 6, FIRST_REGISTER = 9 };
 
 typedef struct PtxInst {
@@ -60,6 +60,8 @@ static inline bool ptx_has(const PtxInst *inst, PtxModifier modifier) {
 void ptx_parse(const char *text, NameTable *kernels);
 /* What an instruction that touches no memory computes. */
 Bits ptx_compute(const PtxInst *inst, Bits a, Bits b, Bits c);
+/* Given each lane's registers A, B and C of an `mma`, replaces the last four by D. */
+void ptx_multiply(const PtxInst *inst, Bits registers[WARP][10]);
 void ptx_run(const PtxKernel *kernel, const unsigned *groups, const int *size, const char *params);
 /* Ends the process. */
 PRINTF_LIKE(1, 2) _Noreturn void ptx_fail(const char *format, ...);

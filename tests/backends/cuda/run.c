@@ -3,12 +3,22 @@
 
 #include <stdlib.h>
 
-enum { WARP = 32, JUNK = 0xa5 };
+enum { JUNK = 0xa5, ROW_BYTES = 16 };
+
+/* A `cp.async`, which is made as late as the kernel allows. */
+typedef struct Copy {
+    char *to;
+    const char *from;
+    size_t bytes;
+    Bits group;
+} Copy;
 
 typedef struct Thread {
     const PtxInst *next; /* NULL when it has returned. */
     Bits *registers;
     char *local;
+    LIST(Copy) copies;
+    Bits committed;
 } Thread;
 
 typedef struct Group {
@@ -17,6 +27,7 @@ typedef struct Group {
     char *shared;
     Thread *threads;
     int size;
+    Arena *arena;
 } Group;
 
 static Bits value_of(const Thread *thread, const Operand *operand) {
@@ -83,12 +94,39 @@ static void move(Thread *thread, const PtxInst *inst) {
     }
 }
 
+static void copy_later(const Group *group, Thread *thread, const PtxInst *inst) {
+    if (ptx_has(inst, WITH_commit_group)) {
+        thread->committed++;
+    } else if (ptx_has(inst, WITH_wait_group)) {
+        int kept = 0;
+        for (int i = 0; i < thread->copies.count; i++) {
+            Copy copy = thread->copies.items[i];
+            if (copy.group + inst->operands[0]->value < thread->committed)
+                memcpy(copy.to, copy.from, copy.bytes);
+            else
+                thread->copies.items[kept++] = copy;
+        }
+        thread->copies.count = kept;
+    } else {
+        size_t bytes = inst->operands[2]->value;
+        PUSH(group->arena, thread->copies,
+             (Copy){locate(group, thread, inst, inst->operands[0], bytes),
+                    locate(group, thread, &(PtxInst){0}, inst->operands[1], bytes), bytes,
+                    thread->committed});
+    }
+}
+
 static bool waits_at(const Thread *thread, PtxOpcode opcode) {
     return thread->next && thread->next->opcode == opcode;
 }
 
+static bool waits_with_matrix(const Thread *thread) {
+    return waits_at(thread, PTX_mma) || waits_at(thread, PTX_ldmatrix);
+}
+
 static void run_thread(const Group *group, Thread *thread) {
-    while (thread->next && !waits_at(thread, PTX_bar) && !waits_at(thread, PTX_shfl)) {
+    while (thread->next && !waits_at(thread, PTX_bar) && !waits_at(thread, PTX_shfl) &&
+           !waits_with_matrix(thread)) {
         const PtxInst *inst = thread->next++;
         Operand *const *operands = inst->operands;
         if (inst->guard && (value_of(thread, inst->guard) & 1) == inst->is_guard_negated)
@@ -101,6 +139,8 @@ static void run_thread(const Group *group, Thread *thread) {
             move(thread, inst);
         else if (inst->opcode == PTX_ld || inst->opcode == PTX_st || inst->opcode == PTX_atom)
             access_memory(group, thread, inst);
+        else if (inst->opcode == PTX_cp)
+            copy_later(group, thread, inst);
         else
             thread->registers[operands[0]->value] =
                 ptx_compute(inst, value_of(thread, operands[1]), value_of(thread, operands[2]),
@@ -128,6 +168,50 @@ static bool shuffle(Thread *warp, int size) {
     return has_any;
 }
 
+static void load_matrices(const Group *group, Thread *warp, const PtxInst *inst) {
+    int count = inst->operand_count - 1;
+    for (int m = 0; m < count; m++) {
+        uint16_t matrix[8][8];
+        for (int row = 0; row < 8; row++)
+            memcpy(matrix[row],
+                   locate(group, &warp[8 * m + row], inst, inst->operands[count], ROW_BYTES),
+                   ROW_BYTES);
+        for (int lane = 0; lane < WARP; lane++) {
+            int across = lane / 4, along = lane % 4 * 2;
+            warp[lane].registers[inst->operands[m]->value] =
+                ptx_has(inst, WITH_trans)
+                    ? matrix[along][across] | (Bits)matrix[along + 1][across] << 16
+                    : matrix[across][along] | (Bits)matrix[across][along + 1] << 16;
+        }
+    }
+}
+
+static void multiply(Thread *warp, const PtxInst *inst) {
+    Bits registers[WARP][10];
+    for (int i = 0; i < WARP * 10; i++)
+        registers[i / 10][i % 10] = value_of(&warp[i / 10], inst->operands[4 + i % 10]);
+    ptx_multiply(inst, registers);
+    for (int i = 0; i < WARP * 4; i++)
+        warp[i / 4].registers[inst->operands[i % 4]->value] = registers[i / 4][6 + i % 4];
+}
+
+/* False unless the warp is at a matrix instruction. */
+static bool run_matrix(const Group *group, Thread *warp, int size) {
+    const PtxInst *inst = NULL;
+    for (int lane = 0; lane < size; lane++)
+        inst = waits_with_matrix(&warp[lane]) ? warp[lane].next : inst;
+    if (!inst)
+        return false;
+    for (int lane = 0; lane < WARP; lane++)
+        if (lane >= size || warp[lane].next++ != inst)
+            ptx_fail("only part of a warp reaches a matrix instruction");
+    if (inst->opcode == PTX_mma)
+        multiply(warp, inst);
+    else
+        load_matrices(group, warp, inst);
+    return true;
+}
+
 static void run_group(const Group *group) {
     for (bool goes_on = true; goes_on;) {
         for (int first = 0; first < group->size; first += WARP) {
@@ -135,7 +219,8 @@ static void run_group(const Group *group) {
             do {
                 for (int lane = 0; lane < size; lane++)
                     run_thread(group, &group->threads[first + lane]);
-            } while (shuffle(&group->threads[first], size));
+            } while (run_matrix(group, &group->threads[first], size) ||
+                     shuffle(&group->threads[first], size));
         }
         goes_on = false;
         for (Thread *thread = group->threads; thread < group->threads + group->size; thread++) {
@@ -155,8 +240,12 @@ static void set_ids(Bits *ids, Bits number, Bits across, Bits down) {
 
 void ptx_run(const PtxKernel *kernel, const unsigned *groups, const int *size, const char *params) {
     Arena arena = {0};
-    Group group = {kernel, params, NEW_ARRAY(&arena, char, kernel->shared_bytes), NULL,
-                   size[0] * size[1] * size[2]};
+    Group group = {kernel,
+                   params,
+                   NEW_ARRAY(&arena, char, kernel->shared_bytes),
+                   NULL,
+                   size[0] * size[1] * size[2],
+                   &arena};
     group.threads = NEW_ARRAY(&arena, Thread, group.size);
     for (int t = 0; t < group.size; t++) {
         Thread *thread = &group.threads[t];
@@ -171,6 +260,7 @@ void ptx_run(const PtxKernel *kernel, const unsigned *groups, const int *size, c
         memset(group.shared, JUNK, kernel->shared_bytes);
         for (int t = 0; t < group.size; t++) {
             group.threads[t].next = kernel->code.items;
+            group.threads[t].copies.count = 0;
             set_ids(group.threads[t].registers + REGISTER_CTAID, g, groups[0], groups[1]);
         }
         run_group(&group);

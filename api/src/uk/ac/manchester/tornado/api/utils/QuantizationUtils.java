@@ -10,16 +10,22 @@ public class QuantizationUtils {
     public static int dp4a(Int8Array a, long aOffset, Int8Array b, long bOffset, int sum) {
         int i = firstOfFour(aOffset, a.getSize());
         int j = firstOfFour(bOffset, b.getSize());
-        return sum + a.get(i) * b.get(j) + a.get(i + 1) * b.get(j + 1)
-                + a.get(i + 2) * b.get(j + 2) + a.get(i + 3) * b.get(j + 3);
+        return dp4a_packed(word(a, i), word(b, j), sum);
     }
 
     /** As {@link #dp4a(Int8Array, long, Int8Array, long, int)}, with a heap or local array. */
     public static int dp4a(Int8Array a, long aOffset, byte[] b, long bOffset, int sum) {
         int i = firstOfFour(aOffset, a.getSize());
         int j = firstOfFour(bOffset, b.length);
-        return sum + a.get(i) * b[j] + a.get(i + 1) * b[j + 1] + a.get(i + 2) * b[j + 2]
-                + a.get(i + 3) * b[j + 3];
+        return dp4a_packed(word(a, i), word(b[j], b[j + 1], b[j + 2], b[j + 3]), sum);
+    }
+
+    private static int word(Int8Array array, int i) {
+        return word(array.get(i), array.get(i + 1), array.get(i + 2), array.get(i + 3));
+    }
+
+    private static int word(byte lowest, byte second, byte third, byte highest) {
+        return lowest & 0xFF | (second & 0xFF) << 8 | (third & 0xFF) << 16 | highest << 24;
     }
 
     private static int firstOfFour(long offset, int length) {
