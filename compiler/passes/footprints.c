@@ -7,6 +7,7 @@ typedef struct Usage {
     Inst *first;    /* The top-level instruction that first touches the array. */
     InstList early; /* Its accesses there. */
     int count;
+    int totals; /* Of those, the ones that come to a single store. */
 } Usage;
 
 int64_t known_length(const Compilation *c, const Array *array) {
@@ -86,6 +87,7 @@ static void note_access(Compilation *c, Usage *usages, Inst *top, Inst *inst) {
         Usage *usage = &usages[inst->array->id];
         usage->first = usage->first ? usage->first : top;
         usage->count++;
+        usage->totals += inst->op == OP_REDUCE || (inst->op == OP_STORE && inst == top);
         if (usage->first == top)
             PUSH(c->arena, usage->early, inst);
     }
@@ -128,7 +130,9 @@ Function *pass_footprints(Compilation *c, Function *function) {
             !(first == usage->first && first->op == OP_STORE && ir_is_const(ir_index(first), 0));
         array->is_overwritten =
             array->overlap_group == 0 && is_overwritten(c, &all, array, &usage->early);
-        array->is_streamed = array->overlap_group == 0 && is_streamed(&all, usage);
+        array->is_streamed =
+            array->overlap_group == 0 &&
+            (is_streamed(&all, usage) || (array->is_reduce && usage->totals == usage->count));
     }
     return function;
 }

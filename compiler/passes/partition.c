@@ -16,6 +16,10 @@ static bool launches(const Inst *inst) {
     return inst->op == OP_KERNEL || ir_is_parallel_loop(inst);
 }
 
+static bool is_on_host(const Partitioner *p, const Inst *value) {
+    return value->op == OP_CONST || value->op == OP_PARAM || p->host.map[value->id];
+}
+
 static Inst *load_spill(Rewriter *r, Inst *value) {
     const Partitioner *p = r->import_context;
     Builder *b = r->b;
@@ -104,8 +108,7 @@ static bool sink_into_nest(const Partitioner *p, InstList *code, Inst *nest) {
     bool always_runs = true, *is_own_array = NEW_ARRAY(p->c->arena, bool, p->c->arrays.count);
     int size = 0;
     for (Inst *loop = nest; ir_is_parallel_loop(loop); loop = ir_region(loop, 0)->first) {
-        const Inst *count = loop->args[FOR_TO];
-        if (count->op != OP_CONST && count->op != OP_PARAM && !p->host.map[count->id])
+        if (!is_on_host(p, loop->args[FOR_TO]))
             return false;
         always_runs &= known_trip_count(loop) > 0;
         innermost = loop;
@@ -133,17 +136,27 @@ static bool is_hosts(const Partitioner *p, const Inst *inst, const Inst *root) {
     if (!op_is(inst->op, OP_PURE) && inst->op != OP_IF && inst->op != OP_BLOCK &&
         inst->op != OP_JUMP)
         return false;
-    for (int i = 0; i < inst->arg_count; i++) {
-        const Inst *arg = inst->args[i];
-        if (arg->op != OP_CONST && arg->op != OP_PARAM && !p->host.map[arg->id] &&
-            !ir_is_inside(arg, root))
+    for (int i = 0; i < inst->arg_count; i++)
+        if (!is_on_host(p, inst->args[i]) && !ir_is_inside(inst->args[i], root))
             return false;
-    }
     for (int r = 0; r < ir_region_count(inst); r++)
         FOR_EACH_INST (inner, ir_region(inst, r))
             if (!is_hosts(p, inner, root))
                 return false;
     return true;
+}
+
+/* Setting a reduction's start value needs no launch of its own, if the host has that value. */
+static InstList take_starts(const Partitioner *p, InstList *code, const Inst *nest) {
+    InstList starts = {0};
+    while (code->count > 0) {
+        Inst *last = code->items[code->count - 1];
+        if (last->op != OP_STORE || !is_on_host(p, last->args[1]) || !starts_reduction(last, nest))
+            break;
+        PUSH(p->c->arena, starts, last);
+        code->count--;
+    }
+    return starts;
 }
 
 static void partition_block(Partitioner *p, const Block *block);
@@ -168,9 +181,10 @@ static void partition_block(Partitioner *p, const Block *block) {
         bool steers = inst->op == OP_JUMP || inst->op == OP_RETURN ||
                       (inst->construct && (ir_find(inst, launches) || ir_find_exit(inst)));
         if (ir_is_parallel_loop(inst)) {
+            InstList starts = take_starts(p, &pending, inst);
             if (!sink_into_nest(p, &pending, inst))
                 run_serially(p, &pending);
-            schedule_nest(p->c, &p->host, inst);
+            schedule_nest(p->c, &p->host, inst, starts);
         } else if (steers) {
             run_serially(p, &pending);
             run_on_host(p, inst);

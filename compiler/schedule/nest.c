@@ -233,7 +233,7 @@ static bool is_new_array(const Inst *inst) {
     return inst->op == OP_NEW_ARRAY;
 }
 
-void schedule_nest(Compilation *c, Rewriter *host, Inst *loop) {
+void schedule_nest(Compilation *c, Rewriter *host, Inst *loop, InstList starts) {
     Nest n = {.c = c, .b = host->b, .source = host->source, .rounds = 1};
     Inst *loops[3];
     for (Inst *at = loop; ir_is_parallel_loop(at); at = ir_region(at, 0)->first)
@@ -259,7 +259,7 @@ void schedule_nest(Compilation *c, Rewriter *host, Inst *loop) {
     for (const Inst *at = ir_parent(loop); at; at = ir_parent(at))
         n.is_within_kernel |= at->op == OP_KERNEL;
     if (!n.is_within_kernel)
-        find_reductions(&n);
+        find_reductions(&n, starts);
     for (size_t i = 0; i < COUNT_OF(schedules) && !schedules[i](&n); i++)
         continue;
 }

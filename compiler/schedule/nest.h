@@ -19,6 +19,7 @@ typedef struct Reduction {
     Op op;
     Array *partial; /* Private: a thread's share. */
     Array *totals;  /* Scratch: one for each group. */
+    Inst *start;    /* On the host, in the new function; NULL if it is in the array. */
 } Reduction;
 
 /* A small array that atomics add to, and the copy that a group adds to first. */
@@ -45,8 +46,9 @@ typedef struct Nest {
     LIST(Tally) tallies;
 } Nest;
 
-/* Emits the kernels for the nest that starts at `loop`. `host` maps what stands before it. */
-void schedule_nest(Compilation *c, Rewriter *host, Inst *loop);
+/* Emits the kernels for the nest that starts at `loop`. `host` maps what stands before it.
+ * `starts` are stores that pass `starts_reduction`, latest first; the nest takes their place. */
+void schedule_nest(Compilation *c, Rewriter *host, Inst *loop, InstList starts);
 /* A loop that is not parallel, but whose inner loops one team of lanes can share. */
 bool suits_one_team(Compilation *c, const Rewriter *host, Inst *loop);
 void schedule_one_team(Compilation *c, const Rewriter *host, Inst *loop);
@@ -109,7 +111,9 @@ Inst **of_all_lanes(Rewriter *lanes, int count, Inst *const *values, int each);
 void jam_range(Rewriter *lanes, int count, Inst *first, const Inst *end);
 
 /* reduce.c */
-void find_reductions(Nest *n);
+/* Whether `store` sets an element that the nest only reduces into, and whose total it writes. */
+bool starts_reduction(const Inst *store, const Inst *loop);
+void find_reductions(Nest *n, InstList starts);
 Reduction *reduction_of(const Nest *n, const Inst *inst);
 void combine_into(Builder *b, Op op, Array *array, Inst *index, Inst *value);
 bool rewrite_reduce(Nest *n, Rewriter *r, const Inst *inst);

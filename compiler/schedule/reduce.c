@@ -1,5 +1,6 @@
 /* Each thread keeps a partial, each group combines its threads in a fixed tree, and one more group
  * combines the groups. Nothing depends on timing, so runs repeat. */
+#include "compiler/analysis/evaluate.h"
 #include "compiler/schedule/nest.h"
 
 enum { FINAL_GROUP_SIZE = 256, MANY_ATOMICS = 4096 };
@@ -39,12 +40,33 @@ static void adopt_atomic_sums(Nest *n) {
     }
 }
 
-void find_reductions(Nest *n) {
+bool starts_reduction(const Inst *store, const Inst *loop) {
+    if (store->args[0]->op != OP_CONST || store->args[1]->type != store->array->element)
+        return false;
+    bool is_reduced = false;
+    FOR_EACH_NESTED (inst, ir_region(loop, 0)) {
+        if (!inst->array || !arrays_may_alias(inst->array, store->array))
+            continue;
+        if (inst->op != OP_REDUCE || inst->array != store->array)
+            return false;
+        is_reduced |= ir_is_const(inst->args[0], (int64_t)store->args[0]->imm);
+    }
+    /* A nest with no rounds may launch nothing. */
+    for (; is_reduced && ir_is_parallel_loop(loop); loop = ir_region(loop, 0)->first)
+        is_reduced = known_trip_count(loop) > 0;
+    return is_reduced;
+}
+
+void find_reductions(Nest *n, InstList starts) {
     adopt_atomic_sums(n);
     FOR_EACH_NESTED (inst, n->body)
         if (inst->op == OP_REDUCE && !reduction_of(n, inst))
             PUSH(n->c->arena, n->reductions,
-                 (Reduction){inst->array, (int64_t)inst->args[0]->imm, (Op)inst->imm, NULL, NULL});
+                 (Reduction){.array = inst->array,
+                             .index = (int64_t)inst->args[0]->imm,
+                             .op = (Op)inst->imm});
+    for (int i = starts.count - 1; i >= 0; i--)
+        reduction_of(n, starts.items[i])->start = mapped(&n->r, starts.items[i]->args[1]);
 }
 
 void combine_into(Builder *b, Op op, Array *array, Inst *index, Inst *value) {
@@ -123,7 +145,10 @@ static void end_with_totals(Nest *n, Inst *kernel, bool is_last) {
         const Reduction *reduction = &n->reductions.items[i];
         Inst *total = across_group(n, reduction, thread, size);
         Inst *branch = ir_begin_if(b, ir_binary_int(b, OP_EQ, thread, 0));
-        if (is_last)
+        if (is_last && reduction->start)
+            ir_store(b, reduction->array, ir_int(b, reduction->index),
+                     ir_binary(b, reduction->op, reduction->start, total));
+        else if (is_last)
             combine_into(b, reduction->op, reduction->array, ir_int(b, reduction->index), total);
         else
             ir_store(b, reduction->totals, group, total);

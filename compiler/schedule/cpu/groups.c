@@ -228,7 +228,7 @@ static bool harden_faults(Rewriter *r, Inst *inst) {
 
 static bool cover_nest(Rewriter *r, Inst *inst) {
     if (ir_is_parallel_loop(inst))
-        schedule_nest(r->context, r, inst);
+        schedule_nest(r->context, r, inst, (InstList){0});
     return ir_is_parallel_loop(inst);
 }
 

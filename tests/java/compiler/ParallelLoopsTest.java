@@ -242,6 +242,23 @@ final class ParallelLoopsTest {
         runsInOrder("E0304", ParallelLoopsTest::halving);
     }
 
+    static void startedTotals(float[] in, float[] out, @Reduce int[] table, int m, int n) {
+        table[0] = 5;
+        table[1] = m;
+        table[0] = 7;
+        for (@Parallel int i = 0; i < n; i++) {
+            table[0] += i;
+            table[1] += 3 * i;
+        }
+    }
+
+    static void testAStartValueNeedsNoLaunchAndOutlastsAnEmptyLoop() throws Throwable {
+        for (int rounds : new int[] {0, 1, 70_001}) {
+            String printed = Oracle.compare(ParallelLoopsTest::startedTotals, 1, 1, new int[] {1, 2, 3}, 11, rounds);
+            Check.assertEquals(rounds == 0, printed.contains(": one thread"));
+        }
+    }
+
     static void testProvedChecksLeaveNoCode() throws Throwable {
         String printed = runsInParallel((in, out, table, m, n) -> {
             for (@Parallel int i = 0; i < n; i++) {

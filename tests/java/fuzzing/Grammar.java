@@ -89,7 +89,7 @@ final class Grammar {
     static final Map<Type, List<String>> RISKY = Map.of(
             Type.INT, templates("""
                     $I / $I; $I % ($I & 63); Math.addExact($I, $I); Math.toIntExact($L >> 20)
-                    Parts.PRIMES[$I % 9]; Math.floorDiv($I, $I); ($Z || $Z || $Z ? $P : null).count()"""),
+                    Parts.PRIMES[$I % 9]; Math.floorDiv($I, $I); ($Z || $Z || $Z ? $P : (Pair) null).count()"""),
             Type.LONG, templates("$L / $L; $L % $I; Math.multiplyExact($L, 3L)"),
             Type.FLOAT, templates("((Square) $G).side()"));
 
