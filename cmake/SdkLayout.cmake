@@ -14,14 +14,23 @@ endforeach()
 
 # These only have to resolve, except that drivers.common holds the device query.
 list(TRANSFORM backends PREPEND drivers. OUTPUT_VARIABLE modules)
-list(APPEND modules drivers.common runtime annotation cublas cudnn cufft cusparse cutlass)
+list(APPEND modules drivers.common runtime annotation)
 list(TRANSFORM modules PREPEND tornado.)
 set(work "${CMAKE_BINARY_DIR}/modules")
-set(jars)
-set(pack)
+file(REMOVE_RECURSE "${work}/src")
 foreach(module IN LISTS modules)
     file(CONFIGURE OUTPUT "${work}/src/${module}/module-info.java"
          CONTENT "module ${module} { requires transitive tornado.api; }\n")
+endforeach()
+
+# One run of javac builds the libraries' modules with them.
+set(library_folder "${CMAKE_SOURCE_DIR}/api/src-libraries")
+file(GLOB library_modules RELATIVE "${library_folder}" "${library_folder}/*")
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS "${library_folder}/*.java")
+list(APPEND modules ${library_modules})
+set(jars)
+set(pack)
+foreach(module IN LISTS modules)
     string(REPLACE . - name ${module})
     set(jar "${GYRE_JAR_DIR}/${name}-5.2.0.jar")
     list(APPEND jars "${jar}")
@@ -35,12 +44,12 @@ add_custom_command(
     OUTPUT ${jars}
     COMMAND ${CMAKE_COMMAND} -E rm -rf "${work}/classes" ${jars}
     COMMAND "${GYRE_JAVAC}" ${GYRE_JAVAC_FLAGS} -source 21 -target 21 -Xlint:all,-options -Werror
-            --module-path "${GYRE_JAR_DIR}" --module-source-path "${work}/src"
+            --module-path "${GYRE_JAR_DIR}" --module-source-path "${work}/src:${library_folder}"
             --module-source-path "tornado.drivers.common=${query_folder}:${work}/src/tornado.drivers.common"
             -d "${work}/classes" --module ${module_names}
     ${pack}
-    DEPENDS api ${query_sources} "${CMAKE_CURRENT_LIST_FILE}"
-    COMMENT "Building the device query and the empty modules"
+    DEPENDS api ${query_sources} ${library_sources} "${CMAKE_CURRENT_LIST_FILE}"
+    COMMENT "Building the device query, the libraries' modules and the empty ones"
     VERBATIM)
 
 add_custom_command(

@@ -1,5 +1,5 @@
 /** The TornadoVM 5.2 API, as Gyre implements it. */
-@SuppressWarnings("module") // The device query is compiled later.
+@SuppressWarnings("module") // The modules that it exports to are compiled later.
 module tornado.api {
     requires java.management;
 
@@ -24,5 +24,6 @@ module tornado.api {
     exports uk.ac.manchester.tornado.api.types.volumes;
     exports uk.ac.manchester.tornado.api.utils;
 
-    exports uk.ac.manchester.tornado.api.internal to tornado.drivers.common;
+    exports uk.ac.manchester.tornado.api.internal to tornado.cublas, tornado.cudnn, tornado.cufft,
+            tornado.cusparse, tornado.cutlass, tornado.drivers.common;
 }
