@@ -147,9 +147,18 @@ bool proves_no_overflow(Prover *p, const Inst *inst) {
            range_within(range, range_of_type(inst->type));
 }
 
+/* An int whose lowest bits are 0 may not reach the top of its range. */
+static Range on_multiples(Prover *p, Inst *value, Range range) {
+    if (value->type == TYPE_I32 && range.low >= 0)
+        range.high &= -(INT64_C(1) << low_zero_bits(&p->polynomials, value));
+    return range;
+}
+
 static void narrow(Prover *p, Inst *value, Range bounds) {
     Range old = range_of(p, value);
     Range range = {MAX(old.low, bounds.low), MIN(old.high, bounds.high)};
+    if (range.high < old.high)
+        range = on_multiples(p, value, range);
     if (value->op == OP_CONST || range.low > range.high || range_within(old, range))
         return;
     PUSH(p->arena, p->trail, (Undo){value->id, old});
@@ -216,13 +225,6 @@ static Range thread_range(Prover *p, const Inst *inst) {
     if (p->kernel && inst->op == OP_GROUP_ID)
         return (Range){0, MAX(range_of(p, p->kernel->args[inst->imm]).high, 1) - 1};
     return (Range){inst->op == OP_GROUP_SIZE || inst->op == OP_GLOBAL_SIZE, INT32_MAX};
-}
-
-/* A mask or a remainder keeps its operand's lowest zeros, so its largest values may be out. */
-static Range on_multiples(Prover *p, Inst *inst, Range range) {
-    if ((inst->op != OP_AND && inst->op != OP_REM) || inst->type != TYPE_I32 || range.low != 0)
-        return range;
-    return (Range){0, range.high & -(INT64_C(1) << low_zero_bits(&p->polynomials, inst))};
 }
 
 /* A thread that has failed a check may go on to a barrier with a stand-in, so a check bounds its
@@ -334,7 +336,9 @@ static void walk_block(Prover *p, const Inst *owner, const Block *block) {
         assume_in_loop(p, owner);
     FOR_EACH_INST (inst, block) {
         if (has_range(inst))
-            define(p, inst, on_multiples(p, inst, compute_range(p, inst)));
+            define(p, inst, compute_range(p, inst));
+        if (has_range(inst) && (inst->op == OP_AND || inst->op == OP_REM))
+            define(p, inst, on_multiples(p, inst, range_of(p, inst)));
         p->visit(p, inst, p->context);
         if (inst->construct)
             walk_construct(p, inst);

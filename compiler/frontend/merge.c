@@ -40,9 +40,10 @@ static bool is_visible(const Merger *m, const Inst *value) {
 }
 
 static int find_twin(Merger *m, int state, int object, const Ref *candidates, int count) {
-    if (m->twin_of[state][object] > 0)
-        return m->twin_of[state][object] - 1;
     const Shape *shape = m->arrivals[state].state->objects.items[object].shape;
+    /* A fragment is a value: each place gets its own, or a loop's aliases would never settle. */
+    if (m->twin_of[state][object] > 0 && shape->kind != SHAPE_FRAGMENT)
+        return m->twin_of[state][object] - 1;
     int found = -1;
     for (int i = 0; found < 0 && i < count; i++) {
         int index = candidates[i].index;

@@ -295,6 +295,8 @@ static Inst *boxed_integer(Frontend *f, Ref ref) {
 static Inst *same_referent(Frontend *f, Ref x, Ref y) {
     if (x.kind == REF_OPAQUE || y.kind == REF_OPAQUE)
         return unknown_truth(f);
+    if (is_fragment(f, x) && is_fragment(f, y))
+        refuse(f, E_UNSUPPORTED, "fragments are values, so `==` cannot compare two of them");
     if (same_ref(x, y))
         return ir_bool(f->b, true);
     if (f->world->knows_only_types && x.kind == REF_INPUT && y.kind == REF_INPUT &&

@@ -28,7 +28,8 @@ static int64_t unrolled_size(const Inst *inst, const int *rounds) {
             size = MIN(size, INT32_MAX);
         }
     }
-    if (!ir_is_loop(inst))
+    /* A loop that asks to stay stands for one instruction of another device. */
+    if (!ir_is_loop(inst) || inst->unroll == 1)
         return inst->op == OP_BARRIER ? INT32_MAX : size;
     return rounds[inst->id] == 0 ? INT32_MAX : (rounds[inst->id] - 1) * size;
 }
