@@ -24,6 +24,9 @@ function(gyre_module name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;DEPENDS")
     string(REPLACE . - jar_name ${name})
     set(jar "${GYRE_JAR_DIR}/${jar_name}-5.2.0.jar")
+    if(name STREQUAL tornado.api) # It enters the SDK below.
+        set(jar "${CMAKE_CURRENT_BINARY_DIR}/${jar_name}-classes.jar")
+    endif()
     set(classes "${CMAKE_CURRENT_BINARY_DIR}/classes")
     list(JOIN arg_UNPARSED_ARGUMENTS : source_path)
     if(arg_USES)
@@ -49,10 +52,24 @@ endfunction()
 
 gyre_module(tornado.api "${CMAKE_CURRENT_SOURCE_DIR}/src" "${generated}" DEPENDS generated.stamp)
 
+# With the native code inside, the jar works away from the SDK too.
+include(../cmake/Bundle.cmake)
+set(api_jar "${GYRE_JAR_DIR}/tornado-api-5.2.0.jar")
+gyre_bundle(lay_out runtime "${CMAKE_CURRENT_BINARY_DIR}/native" "${GYRE_SDK_DIR}/lib" libgyre*)
+add_custom_command(
+    OUTPUT "${api_jar}"
+    COMMAND ${lay_out}
+    COMMAND ${CMAKE_COMMAND} -E copy "${tornado.api}" whole.jar
+    COMMAND "${GYRE_JAR}" -J-XX:TieredStopAtLevel=1 --update --no-compress --file whole.jar -C native .
+    COMMAND ${CMAKE_COMMAND} -E copy whole.jar "${api_jar}"
+    DEPENDS "${tornado.api}" gyre $<TARGET_NAME_IF_EXISTS:gyre-spirv> ../cmake/Bundle.cmake
+    COMMENT "Adding the native code to tornado-api"
+    VERBATIM)
+
 find_file(EJML_CORE ejml-core.jar PATH_SUFFIXES share/java REQUIRED)
 find_file(EJML_SIMPLE ejml-simple.jar PATH_SUFFIXES share/java REQUIRED)
 gyre_module(tornado.matrices "${CMAKE_CURRENT_SOURCE_DIR}/src-matrices"
             USES "${tornado.api}" "${EJML_CORE}" "${EJML_SIMPLE}")
 gyre_module(tornado.dyntest "${CMAKE_SOURCE_DIR}/dyntest/java" USES "${tornado.api}")
 
-add_custom_target(api DEPENDS "${tornado.api}" "${tornado.dyntest}" "${tornado.matrices}")
+add_custom_target(api DEPENDS "${api_jar}" "${tornado.dyntest}" "${tornado.matrices}")

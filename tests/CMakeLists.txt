@@ -73,7 +73,7 @@ foreach(jdk IN LISTS GYRE_JAVA_HOME GYRE_TEST_JDKS)
     endforeach()
     # The other commands' tests do not depend on the JDK's version.
     if(NOT jdk STREQUAL GYRE_JAVA_HOME)
-        list(FILTER cli_tests INCLUDE REGEX "/(launcher|runtime|check_ui|check_inputs|dyntest_examples|dyntest_shapes)\\.sh$")
+        list(FILTER cli_tests INCLUDE REGEX "/(launcher|one_jar|runtime|check_ui|check_inputs|dyntest_examples|dyntest_shapes)\\.sh$")
     endif()
     foreach(script IN LISTS cli_tests)
         cmake_path(GET script STEM name)
