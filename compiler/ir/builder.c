@@ -234,6 +234,10 @@ Inst *ir_check_fails(Builder *b, Op op, Inst *const *args) {
                                 : ir_binary_int(b, OP_EQ, args[0], 0);
 }
 
+Inst *ir_checked_or_harmless(Builder *b, Op op, Inst *fails, Inst *value) {
+    return ir_select(b, fails, ir_const(b, value->type, op == OP_CHECK_DIVISOR), value);
+}
+
 Inst *ir_select(Builder *b, Inst *condition, Inst *if_true, Inst *if_false) {
     return ir_op(b, OP_SELECT, (Inst *[]){condition, if_true, if_false}, 3);
 }

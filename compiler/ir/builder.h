@@ -46,6 +46,8 @@ Inst *ir_scale_add(Builder *b, Inst *x, int64_t factor, Inst *addend);
 Inst *ir_ceil_div(Builder *b, Inst *x, int64_t unit);
 /* Whether a CHECK_INDEX or a CHECK_DIVISOR of these operands fails. */
 Inst *ir_check_fails(Builder *b, Op op, Inst *const *args);
+/* What a thread goes on with after a check: if that failed, index 0 or divisor 1. */
+Inst *ir_checked_or_harmless(Builder *b, Op op, Inst *fails, Inst *value);
 Inst *ir_select(Builder *b, Inst *condition, Inst *if_true, Inst *if_false);
 /* CONVERT or BITCAST. */
 Inst *ir_cast(Builder *b, Op op, Type type, Inst *x);

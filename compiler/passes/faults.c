@@ -68,13 +68,11 @@ static void lower_check(Rewriter *r, const Inst *check) {
     const Lowering *l = r->context;
     Builder *b = r->b;
     Inst *value = mapped(r, check->args[0]);
-    bool is_index = check->op == OP_CHECK_INDEX;
     Inst *fails = ir_check_fails(b, check->op, mapped_all(r, check->args, ir_operand_count(check)));
     Inst *branch = ir_begin_if(b, fails);
     note_fault(r, check);
     ir_end(b, branch);
-    map_value(r, check,
-              l->escape ? value : ir_select(b, fails, ir_const(b, value->type, !is_index), value));
+    map_value(r, check, l->escape ? value : ir_checked_or_harmless(b, check->op, fails, value));
 }
 
 static void lower_unless_faulted(Rewriter *r, Inst *inst) {

@@ -153,9 +153,7 @@ static void compute_terms(const Segments *s, Inst *first, Inst *count) {
             Inst **args = mapped_all(&r, inst->args, ir_operand_count(inst));
             Inst *fails = ir_check_fails(b, inst->op, args);
             failures = ir_select(b, fails, ir_int(b, 1), failures);
-            map_value(&r, inst,
-                      ir_select(b, fails, ir_const(b, inst->type, inst->op == OP_CHECK_DIVISOR),
-                                args[0]));
+            map_value(&r, inst, ir_checked_or_harmless(b, inst->op, fails, args[0]));
         } else if (s->is_shared[inst->id]) {
             rewrite_copy(&r, inst);
         }

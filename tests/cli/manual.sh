@@ -36,7 +36,7 @@ run 0 jar --create --file app.jar --main-class com.example.Main -C classes .
 blocks sh README.md docs/{launcher,checker,dyntest,profiler}.md
 # tests/profiler/live.sh attaches to processes.
 mapfile -t commands < <(cat Block*.sh | grep -E '^(build/sdk/bin/)?tornado' | grep -v 'prof PID' |
-    sed 's/ *# .*//; s|^build/sdk/bin/||; s| build/sdk/bin/| |' | awk '!seen[$0]++')
+    sed 's/ *# .*//; s|^build/sdk/bin/||; s| build/sdk/bin/| |; s/Network.java/& 1/' | awk '!seen[$0]++')
 ((${#commands[@]} > 15)) || fail "only ${#commands[@]} commands were found"
 for command in "${commands[@]}"; do
     [[ ! -f new.trace ]] || cp new.trace baseline.trace
