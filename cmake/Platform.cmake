@@ -6,7 +6,7 @@ if(APPLE)
     add_link_options(LINKER:-dead_strip_dylibs)
     include_directories(SYSTEM "${GYRE_JAVA_HOME}/include/darwin")
     # Homebrew's folders are not among the compiler's own.
-    foreach(header IN ITEMS zip.h cjson/cJSON.h CL/cl.h spirv-tools/libspirv.h)
+    foreach(header IN ITEMS minizip/unzip.h cjson/cJSON.h CL/cl.h spirv-tools/libspirv.h)
         string(MAKE_C_IDENTIFIER "FOLDER_OF_${header}" folder)
         find_path(${folder} ${header} PATH_SUFFIXES opt/opencl-headers/include REQUIRED)
         include_directories(SYSTEM "${${folder}}")

@@ -1,6 +1,7 @@
 #include "jvm/sdk.h"
 
 #include "base/files.h"
+#include "jvm/jdk_search.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
@@ -79,9 +80,14 @@ bool sdk_open(Arena *arena, const char *root, Sdk *sdk, Diags *diags) {
     Text built_with = {.arena = arena};
     if (use_jdk(arena, getenv("JAVA_HOME"), sdk) ||
         (read_file(arena_printf(arena, "%s/etc/java-home", sdk->root), &built_with) &&
-         use_jdk(arena, built_with.chars, sdk)))
+         use_jdk(arena, built_with.chars, sdk)) ||
+        use_jdk(arena, jdk_on_path(arena), sdk) ||
+        use_jdk(arena, find_jdk(arena, OLDEST_JAVA), sdk))
         return true;
-    return diag_error(diags, "no JDK %d or later was found: set JAVA_HOME to one", OLDEST_JAVA);
+    return diag_error(diags,
+                      "no JDK %d or later was found: set JAVA_HOME to one, or run "
+                      "`tornado --doctor`",
+                      OLDEST_JAVA);
 }
 
 bool sdk_needs_preview(const Sdk *sdk) {

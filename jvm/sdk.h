@@ -17,8 +17,9 @@ typedef struct Sdk {
     int java_version;
 } Sdk;
 
-/* `root` is NULL for the SDK that holds the running program. The JDK is JAVA_HOME if that is a
- * version 21 or later, and otherwise the one that built the SDK. */
+/* `root` is NULL for the SDK that holds the running program. The JDK is the first of
+ * version 21 or later among JAVA_HOME, the one that built an SDK that is not installed, the one on
+ * PATH and those in the usual folders. */
 MUST_USE bool sdk_open(Arena *arena, const char *root, Sdk *sdk, Diags *diags);
 /* 0 if `home` is NULL or no JDK. */
 int jdk_version(Arena *arena, const char *home);

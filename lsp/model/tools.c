@@ -1,14 +1,10 @@
 /* The SDK, the JDK and each module's class path. */
 #include "base/files.h"
+#include "jvm/jdk_search.h"
 #include "lsp/model/workspace.h"
-#include "lsp/project/jdk.h"
 #include <libgen.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static bool has_javac(Arena *arena, const char *home) {
-    return access(arena_printf(arena, "%s/bin/javac", home), X_OK) == 0;
-}
 
 /* The setting, else the SDK's own choice if that is new enough, else one that is installed. */
 static bool open_sdk(Workspace *w, Diags *problems) {

@@ -3,7 +3,6 @@
 #include "base/files.h"
 #include "lsp/project/xml.h"
 #include <dirent.h>
-#include <pwd.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -25,12 +24,6 @@ bool has_build_file(Arena *arena, const char *folder) {
         if (has_file(arena, folder, scripts[i]))
             return true;
     return false;
-}
-
-const char *home_folder(void) {
-    const char *home = getenv("HOME");
-    const struct passwd *user = home ? NULL : getpwuid(getuid());
-    return home ? home : user ? user->pw_dir : "/";
 }
 
 void add_entry(Resolver *resolver, const char *folder, const char *name) {

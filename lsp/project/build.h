@@ -3,6 +3,7 @@
 
 #include "base/name_table.h"
 #include "base/string_list.h"
+#include "jvm/jdk_search.h"
 
 typedef struct Build {
     StringList class_path; /* What has been built, and then the libraries that are on disk. */
@@ -13,7 +14,6 @@ bool is_build_file(const char *name);
 bool has_build_file(Arena *arena, const char *folder);
 /* For a Maven or Gradle project's folder, or else a plain one. */
 Build build_read(Arena *arena, const char *folder);
-const char *home_folder(void);
 
 /* The rest is shared by the readers. */
 

@@ -70,7 +70,6 @@ run 0 tornado --devices
 # A machine that only runs programs need not have the checker's libraries.
 run 0 readelf --dynamic "$TORNADOVM_HOME/lib/libgyre.so" "$TORNADOVM_HOME/bin/tornado"
 expect libc.so
-expect_no libzip
 expect_no libcjson
 
 JAVA_HOME=/no/such/jdk run 0 tornado -cp classes -version
