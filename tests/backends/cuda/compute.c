@@ -31,6 +31,8 @@ static Bits compare(const PtxInst *inst, bool is_less, bool is_equal, bool is_gr
            : ptx_has(inst, WITH_neu) ? !is_equal
            : ptx_has(inst, WITH_ne)  ? is_less || is_greater
            : ptx_has(inst, WITH_lt)  ? is_less
+           : ptx_has(inst, WITH_gt)  ? is_greater
+           : ptx_has(inst, WITH_ge)  ? is_greater || is_equal
                                      : is_less || is_equal;
 }
 

@@ -8,6 +8,7 @@
 #include <time.h>
 
 enum { INVALID_VALUE = 1, INVALID_PTX = 218, NOT_FOUND = 500 };
+enum { NEWEST_OF_PTXAS = 121 };
 
 typedef struct Command {
     const PtxKernel *kernel;
@@ -50,6 +51,13 @@ CUresult cuDriverGetVersion(int *version) {
 CUresult cuGetErrorName(CUresult status, const char **name) {
     (void)status, (void)name;
     return INVALID_VALUE;
+}
+
+/* NVRTC asks for the driver's cache through this. */
+CUresult cuGetExportTable(const void **table, const void *id);
+CUresult cuGetExportTable(const void **table, const void *id) {
+    (void)table, (void)id;
+    return NOT_FOUND;
 }
 
 CUresult cuDeviceGetCount(int *count) {
@@ -158,7 +166,7 @@ CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t bytes, CUst
 static bool passes_ptxas(const char *text) {
     char command[128];
     snprintf(command, sizeof command, "\"$GYRE_PTXAS\" -arch=sm_%d -Werror -o /dev/null -",
-             MAX(architecture(), 75));
+             MIN(MAX(architecture(), 75), NEWEST_OF_PTXAS));
     FILE *ptxas = popen(command, "w");
     return ptxas && (fputs(text, ptxas), pclose(ptxas) == 0);
 }

@@ -95,11 +95,12 @@ static void allot(Parser *p, size_t *used, const char *name, size_t alignment, s
     *used += bytes;
 }
 
-static void parse_directive(Parser *p, const char *const *words) {
+static void parse_directive(Parser *p, const char *const *words, int count) {
     PtxKernel *kernel = p->kernel;
     PtxType type;
     if (equals(words[0], ".param") && parse_type(words[1] + 1, &type))
-        allot(p, &kernel->param_bytes, words[2], (size_t)type.bits / 8, (size_t)type.bits / 8);
+        allot(p, &kernel->param_bytes, words[count - 1], (size_t)type.bits / 8,
+              (size_t)type.bits / 8);
     if (equals(words[0], ".shared") || equals(words[0], ".local"))
         allot(p, words[0][1] == 's' ? &kernel->shared_bytes : &kernel->local_bytes, words[4],
               strtoul(words[2], NULL, 10), strtoul(words[5], NULL, 10));
@@ -123,7 +124,7 @@ void ptx_parse(const char *text, NameTable *kernels) {
         } else if (!p.kernel || words.count == 0) {
             continue;
         } else if (*words.items[0] == '.') {
-            parse_directive(&p, words.items);
+            parse_directive(&p, words.items, words.count);
         } else if (*words.items[0] == '$') {
             operand_named(&p, words.items[0])->value = (Bits)p.kernel->code.count;
         } else {

@@ -1,5 +1,6 @@
-/* An interpreter for the PTX that Gyre emits, written from the ISA's text. It checks the emitter's
- * registers, addresses and branches with no GPU; it says nothing of how a GPU reads the ISA. */
+/* An interpreter for the PTX that Gyre emits, and for what NVRTC makes of the tensor-core tests,
+ * written from the ISA's text. It checks registers, addresses and branches with no GPU; it says
+ * nothing of how a GPU reads the ISA. */
 #pragma once
 
 #include "base/name_table.h"
@@ -12,6 +13,7 @@
     X(fma) X(sqrt) X(rcp) X(ex2) X(shfl) X(bar) X(bra) X(ret) X(dp4a) X(mma) X(ldmatrix) X(cp)
 #define PTX_MODIFIERS(X) \
     X(param) X(shared) X(local) X(v2) X(v4) X(cas) X(hi) X(wide) X(eq) X(ne) X(neu) X(lt) X(le) \
+    X(gt) X(ge) \
     X(rmi) X(rpi) X(rni) X(rzi) X(trans) X(bf16) X(e4m3) X(e5m2) X(commit_group) X(wait_group)
 /* clang-format on */
 
