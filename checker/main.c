@@ -84,7 +84,9 @@ static Status check(const CommandLine *line, const Sdk *sdk, const Explanations 
 
 static Status run(CommandLine *line, Diags *problems) {
     if (line->wants_help || line->wants_version) {
-        fputs(line->wants_help ? check_usage : "tornado-check " GYRE_VERSION "\n", stdout);
+        fputs(line->wants_help ? usage_help(problems->arena, &check_usage)
+                               : "tornado-check " GYRE_VERSION "\n",
+              stdout);
         return STATUS_CLEAN;
     }
     Sdk sdk;

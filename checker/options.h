@@ -1,6 +1,7 @@
 /* The command line of `tornado-check`. */
 #pragma once
 
+#include "base/usage.h"
 #include "checker/kernel.h"
 #include "checker/report.h"
 
@@ -13,4 +14,4 @@ typedef struct CommandLine {
 } CommandLine;
 
 MUST_USE bool command_line_parse(int argc, char **argv, CommandLine *line, Diags *diags);
-extern const char check_usage[];
+extern const Usage check_usage;

@@ -61,7 +61,9 @@ static Status list_kernels(const Campaign *campaign) {
 
 static Status run(const TestOptions *options, Diags *problems) {
     if (options->wants_help || options->wants_version) {
-        fputs(options->wants_help ? dyntest_usage : "tornado-dyntest " GYRE_VERSION "\n", stdout);
+        fputs(options->wants_help ? usage_help(problems->arena, &dyntest_usage)
+                                  : "tornado-dyntest " GYRE_VERSION "\n",
+              stdout);
         return STATUS_CLEAN;
     }
     Arena *arena = problems->arena;

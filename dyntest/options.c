@@ -2,59 +2,45 @@
 
 #include "jvm/sdk.h"
 #include <errno.h>
-#include <getopt.h>
 #include <stdlib.h>
 
 enum { DEFAULT_MAX_ARRAY_SIZE = 1 << 22, LARGEST_ARRAY_SIZE = 1 << 28, SECONDS_IN_A_DAY = 86400 };
 
-const char dyntest_usage[] =
-    "usage: tornado-dyntest [options] FILE.java | FILE.class | FILE.jar | FOLDER ...\n"
-    "\n"
-    "  --method CLASS#NAME    test one method, which need not look like a kernel\n"
-    "  --list                 name the kernels, and test none\n"
-    "  -cp, --classpath PATH  classes that the inputs use\n"
-    "  --source-path PATH     where the sources of classes and jars are\n"
-    "  --arg NAME=VALUE       pin an argument: n=64, n=8..64, a.length=100, a=0..9, a=[1,2,3],\n"
-    "                         or config=Class#factory\n"
-    "  --setup CLASS#NAME     call this static method before each kernel, to set static fields\n"
-    "  --grid THREADS[/GROUP] pin a KernelContext kernel's grid: 1024/256, 64x64/16x16 or /32\n"
-    "  --max-array-size N     the most elements in an array (4194304)\n"
-    "  --trials N             random sizes to try, after the fixed ones (2)\n"
-    "  --seed N               chooses the data (1)\n"
-    "  --device DEVICES       BACKEND:DEVICE,... or all or none (the default device)\n"
-    "  --timeout SECONDS      for each kernel (30)\n"
-    "  --jvm 'FLAGS'          for the JVM that runs the kernels\n"
-    "  --print-kernel         show the source that each device was given\n"
-    "  --emit-test FOLDER     write a JUnit 5 test for each kernel that fails\n"
-    "  --emit-main FOLDER     write a program that runs each kernel in a task graph\n"
-    "  --format FORMAT        text, json or junit\n"
-    "  --version\n"
-    "\n"
-    "Exit status: 0 clean, 1 errors found, 2 something could not be tested.\n";
-
-static const struct option flags[] = {
-    {"method", required_argument, NULL, 'm'},
-    {"list", no_argument, NULL, 'l'},
-    {"classpath", required_argument, NULL, 'c'},
-    {"class-path", required_argument, NULL, 'c'},
-    {"cp", required_argument, NULL, 'c'},
-    {"source-path", required_argument, NULL, 'S'},
-    {"arg", required_argument, NULL, 'a'},
-    {"setup", required_argument, NULL, 'u'},
-    {"grid", required_argument, NULL, 'g'},
-    {"max-array-size", required_argument, NULL, 'x'},
-    {"trials", required_argument, NULL, 'n'},
-    {"seed", required_argument, NULL, 's'},
-    {"device", required_argument, NULL, 'd'},
-    {"timeout", required_argument, NULL, 't'},
-    {"jvm", required_argument, NULL, 'J'},
-    {"print-kernel", no_argument, NULL, 'k'},
-    {"emit-test", required_argument, NULL, 'T'},
-    {"emit-main", required_argument, NULL, 'M'},
-    {"format", required_argument, NULL, 'f'},
-    {"version", no_argument, NULL, 'v'},
-    {"help", no_argument, NULL, 'h'},
+/* clang-format off */
+static const Flag flags[] = {
+    {'m', "--method", "CLASS#NAME", .help = "test one method, which need not look like a kernel"},
+    {'l', "--list", NULL, .help = "name the kernels, and test none"},
+    {'c', "-cp, --classpath, --class-path", "PATH", .help = "classes that the inputs use"},
+    {'S', "--source-path", "PATH", .help = "where the sources of classes and jars are"},
+    {'a', "--arg", "NAME=VALUE",
+     .help = "pin an argument: n=64, n=8..64, a.length=100, a=0..9, a=[1,2,3], or config=Class#factory"},
+    {'u', "--setup", "CLASS#NAME", .help = "call this static method before each kernel, to set static fields"},
+    {'g', "--grid", "THREADS[/GROUP]",
+     .help = "pin a KernelContext kernel's grid: 1024/256, 64x64/16x16 or /32"},
+    {'x', "--max-array-size", "N", .help = "the most elements in an array (4194304)"},
+    {'n', "--trials", "N", .help = "random sizes to try, after the fixed ones (2)"},
+    {'s', "--seed", "N", .help = "chooses the data (1)"},
+    {'d', "--device", "DEVICES", .help = "BACKEND:DEVICE,... or all or none (the default device)"},
+    {'t', "--timeout", "SECONDS", .help = "for each kernel (30)"},
+    {'J', "--jvm", "'FLAGS'", .help = "for the JVM that runs the kernels"},
+    {'k', "--print-kernel", NULL, .help = "show the source that each device was given"},
+    {'T', "--emit-test", "FOLDER", .help = "write a JUnit 5 test for each kernel that fails"},
+    {'M', "--emit-main", "FOLDER", .help = "write a program that runs each kernel in a task graph"},
+    {'f', "--format", "FORMAT", .help = "the report's form", .choices = "text, json, junit"},
+    {'v', "--version", NULL, .help = "print the version"},
+    {'h', "-h, --help", NULL, .help = "print this list"},
     {0},
+};
+/* clang-format on */
+
+const Usage dyntest_usage = {
+    .name = "tornado-dyntest",
+    .summary = "test Java kernels against the JVM, with no harness",
+    .forms = "[options] FILE.java | FILE.class | FILE.jar | FOLDER ...",
+    .description = "Works out inputs for each kernel, runs it on the simulator and a device, and "
+                   "compares the answers with the JVM's.",
+    .flags = flags,
+    .exit_status = "0 clean, 1 errors found, 2 something could not be tested.",
 };
 
 static int64_t number(const char *flag, const char *text, int64_t low, int64_t high, Diags *diags) {
@@ -78,96 +64,83 @@ static int parse_box(const char *text, int64_t *sides, Diags *diags) {
     return parts.count;
 }
 
-static void parse_grid(Grid *grid, Diags *diags) {
-    size_t slash = strcspn(optarg, "/");
-    int threads = parse_box(arena_strndup(diags->arena, optarg, slash), grid->global, diags);
-    int group = optarg[slash] ? parse_box(optarg + slash + 1, grid->local, diags) : 0;
+static void parse_grid(const char *text, Grid *grid, Diags *diags) {
+    size_t slash = strcspn(text, "/");
+    int threads = parse_box(arena_strndup(diags->arena, text, slash), grid->global, diags);
+    int group = text[slash] ? parse_box(text + slash + 1, grid->local, diags) : 0;
     grid->dimensions = MAX(threads, group);
     if (grid->dimensions == 0)
-        diag_error(diags, "--grid takes THREADS, THREADS/GROUP or /GROUP, not `%s`", optarg);
+        diag_error(diags, "--grid takes THREADS, THREADS/GROUP or /GROUP, not `%s`", text);
 }
 
-static void parse_pin(TestOptions *options, Diags *diags) {
-    const char *sign = strchr(optarg, '=');
-    if (!sign || sign == optarg || !sign[1])
-        diag_error(diags, "--arg takes NAME=VALUE, not `%s`", optarg);
+static void parse_pin(const char *text, TestOptions *options, Diags *diags) {
+    const char *sign = strchr(text, '=');
+    if (!sign || sign == text || !sign[1])
+        diag_error(diags, "--arg takes NAME=VALUE, not `%s`", text);
     else
         PUSH(diags->arena, options->pins,
-             (Pin){arena_strndup(diags->arena, optarg, (size_t)(sign - optarg)), sign + 1});
+             (Pin){arena_strndup(diags->arena, text, (size_t)(sign - text)), sign + 1});
 }
 
-static void parse_format(TestOptions *options, Diags *diags) {
-    static const char *const names[] = {"text", "json", "junit"};
-    for (options->format = 0; options->format < COUNT_OF(names); options->format++)
-        if (equals(names[options->format], optarg))
-            return;
-    diag_error(diags, "--format takes one of text, json, junit, not `%s`", optarg);
-}
-
-static void parse_flag(int flag, const char *word, TestOptions *options, Diags *diags) {
-    switch (flag) {
+static void take_flag(const FlagScan *scan, TestOptions *options, Diags *diags) {
+    switch (scan->flag->id) {
     case 'm':
-        options->method = optarg;
+        options->method = scan->value;
         break;
     case 'l':
         options->only_lists = true;
         break;
     case 'c':
-        split_class_path(diags->arena, optarg, &options->class_path);
+        split_class_path(diags->arena, scan->value, &options->class_path);
         break;
     case 'S':
-        split(diags->arena, optarg, ":", &options->source_path);
+        split(diags->arena, scan->value, ":", &options->source_path);
         break;
     case 'a':
-        parse_pin(options, diags);
+        parse_pin(scan->value, options, diags);
         break;
     case 'u':
-        options->setup = optarg;
+        options->setup = scan->value;
         break;
     case 'g':
-        parse_grid(&options->grid, diags);
+        parse_grid(scan->value, &options->grid, diags);
         break;
     case 'x':
-        options->max_array_size = number("max-array-size", optarg, 1, LARGEST_ARRAY_SIZE, diags);
+        options->max_array_size =
+            number("max-array-size", scan->value, 1, LARGEST_ARRAY_SIZE, diags);
         break;
     case 'n':
-        options->random_trials = number("trials", optarg, 0, 100000, diags);
+        options->random_trials = number("trials", scan->value, 0, 100000, diags);
         break;
     case 's':
-        options->seed = number("seed", optarg, 0, INT32_MAX, diags);
+        options->seed = number("seed", scan->value, 0, INT32_MAX, diags);
         break;
     case 'd':
-        split(diags->arena, optarg, ",", &options->devices);
+        split(diags->arena, scan->value, ",", &options->devices);
         break;
     case 't':
-        options->timeout_seconds = number("timeout", optarg, 1, SECONDS_IN_A_DAY, diags);
+        options->timeout_seconds = number("timeout", scan->value, 1, SECONDS_IN_A_DAY, diags);
         break;
     case 'J':
-        split(diags->arena, optarg, " ", &options->jvm_flags);
+        split(diags->arena, scan->value, " ", &options->jvm_flags);
         break;
     case 'k':
         options->prints_kernel = true;
         break;
     case 'T':
-        options->test_folder = optarg;
+        options->test_folder = scan->value;
         break;
     case 'M':
-        options->main_folder = optarg;
+        options->main_folder = scan->value;
         break;
     case 'f':
-        parse_format(options, diags);
+        options->format = (ReportFormat)scan->choice;
         break;
     case 'v':
         options->wants_version = true;
         break;
-    case 'h':
-        options->wants_help = true;
-        break;
-    case ':':
-        diag_error(diags, "`%s` needs a value", word);
-        break;
     default:
-        diag_error(diags, "`%s` is not an option, or is short for several: see --help", word);
+        options->wants_help = true;
     }
 }
 
@@ -176,8 +149,10 @@ bool test_options_parse(int argc, char **argv, TestOptions *options, Diags *diag
                              .max_array_size = DEFAULT_MAX_ARRAY_SIZE,
                              .random_trials = 2,
                              .timeout_seconds = 30};
-    for (int flag; (flag = getopt_long_only(argc, argv, ":h", flags, NULL)) != -1;)
-        parse_flag(flag, argv[optind - 1], options, diags);
+    FlagScan scan = flag_scan_start(diags->arena, &dyntest_usage, OPERANDS_LAST, argc, argv);
+    while (flag_scan_next(&scan, diags))
+        if (scan.flag)
+            take_flag(&scan, options, diags);
     for (; optind < argc; optind++)
         PUSH(diags->arena, options->inputs, argv[optind]);
     if (diags->list.count > 0)

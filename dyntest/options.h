@@ -1,7 +1,7 @@
 /* The command line of `tornado-dyntest`. */
 #pragma once
 
-#include "base/string_list.h"
+#include "base/usage.h"
 #include "compiler/program.h"
 
 /* `--arg NAME=VALUE`. What the value may be depends on the parameter, so it is parsed there. */
@@ -25,4 +25,4 @@ typedef struct TestOptions {
 } TestOptions;
 
 MUST_USE bool test_options_parse(int argc, char **argv, TestOptions *options, Diags *diags);
-extern const char dyntest_usage[];
+extern const Usage dyntest_usage;

@@ -147,8 +147,8 @@ static int look_at_file(Job *job, Trace *trace) {
 static int run(Job *job) {
     const ProfOptions *options = &job->options;
     if (options->verb >= VERB_HELP) {
-        text_puts(&job->out,
-                  options->verb == VERB_HELP ? prof_usage : "tornado-prof " GYRE_VERSION "\n");
+        text_puts(&job->out, options->verb == VERB_HELP ? usage_help(job->diags->arena, &prof_usage)
+                                                        : "tornado-prof " GYRE_VERSION "\n");
         return STATUS_OK;
     }
     bool is_live = options->command || options->process;

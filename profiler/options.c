@@ -1,94 +1,82 @@
 #include "profiler/options.h"
 
-#include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
 
 enum { DEFAULT_THRESHOLD = 10, MOST_PID_DIGITS = 9 };
 
-const char prof_usage[] =
-    "usage: tornado-prof                          list your JVMs that use Gyre\n"
-    "       tornado-prof PID | -- COMMAND         watch one live\n"
-    "       tornado-prof record -o FILE PID | -- COMMAND\n"
-    "       tornado-prof report FILE | PID | -- COMMAND\n"
-    "       tornado-prof [replay] FILE            look through a recorded trace\n"
-    "       tornado-prof export [-o JSON] FILE    convert it for Perfetto\n"
-    "       tornado-prof diff BEFORE AFTER        compare two\n"
-    "\n"
-    "  -o, --output FILE    where the trace goes; also while watching or reporting\n"
-    "  --format FORMAT      text or json: a report, as when the output is no terminal\n"
-    "  --duration SECONDS   stop after so long\n"
-    "  --threshold PERCENT  how much slower `diff` lets a median get (10)\n"
-    "  --source-path PATH   folders with the Java sources, separated by colons\n"
-    "  --no-color\n"
-    "  --version\n"
-    "\n"
-    "Exit status: the command's; else 0, 1 for a regression or an incomplete trace, 2 for an "
-    "error.\n";
-
-static const struct option flags[] = {
-    {"output", required_argument, NULL, 'o'},
-    {"format", required_argument, NULL, 'f'},
-    {"duration", required_argument, NULL, 'd'},
-    {"threshold", required_argument, NULL, 't'},
-    {"source-path", required_argument, NULL, 'S'},
-    {"no-color", no_argument, NULL, 'n'},
-    {"version", no_argument, NULL, 'v'},
-    {"help", no_argument, NULL, 'h'},
+/* clang-format off */
+static const Flag flags[] = {
+    {'o', "-o, --output", "FILE", .help = "where the trace goes; also while watching or reporting"},
+    {'f', "--format", "FORMAT", .help = "a report, as when the output is no terminal", .choices = "text, json"},
+    {'d', "--duration", "SECONDS", .help = "stop after so long"},
+    {'t', "--threshold", "PERCENT", .help = "how much slower `diff` lets a median get (10)"},
+    {'S', "--source-path", "PATH", .help = "folders with the Java sources, separated by colons"},
+    {'n', "--no-color", NULL, .help = "draw without colours"},
+    {'v', "--version", NULL, .help = "print the version"},
+    {'h', "-h, --help", NULL, .help = "print this list"},
     {0},
 };
+/* clang-format on */
 
-static bool parse_number(const char *flag, const char *unit, double *number, Diags *diags) {
+const Usage prof_usage = {
+    .name = "tornado-prof",
+    .summary = "see where the time of Java kernels goes",
+    .forms = "[PID | -- COMMAND]\n"
+             "record -o FILE PID | -- COMMAND\n"
+             "report FILE | PID | -- COMMAND\n"
+             "[replay] FILE\n"
+             "export [-o JSON] FILE\n"
+             "diff BEFORE AFTER",
+    .description = "Watches a process or a command live; alone, it lists your JVMs that use Gyre. "
+                   "`record` keeps a trace, `report` sums one up, `replay` looks through one, "
+                   "`export` converts one for Perfetto and `diff` compares two.",
+    .flags = flags,
+    .verbs = "record, report, replay, export, diff", /* In the order of Verb. */
+    .exit_status =
+        "the command's; else 0, 1 for a regression or an incomplete trace, 2 for an error.",
+};
+
+static bool parse_number(const FlagScan *scan, const char *unit, double *number, Diags *diags) {
     char *end;
-    *number = strtod(optarg, &end);
-    return (end != optarg && (!*end || equals(end, unit)) && isfinite(*number) && *number >= 0) ||
-           diag_error(diags, "--%s takes a number from 0 up, not `%s`", flag, optarg);
+    *number = strtod(scan->value, &end);
+    return (end != scan->value && (!*end || equals(end, unit)) && isfinite(*number) &&
+            *number >= 0) ||
+           diag_error(diags, "%s takes a number from 0 up, not `%s`", scan->flag->names,
+                      scan->value);
 }
 
-static void parse_word(const char *word, ProfOptions *options, Arena *arena) {
-    static const char *const verbs[] = {[VERB_RECORD] = "record",
-                                        [VERB_REPORT] = "report",
-                                        [VERB_REPLAY] = "replay",
-                                        [VERB_EXPORT] = "export",
-                                        [VERB_DIFF] = "diff"};
+static void take_word(const char *word, ProfOptions *options, Arena *arena) {
+    StringList verbs = usage_words(arena, prof_usage.verbs);
     bool is_first = options->verb == VERB_NONE && options->files.count == 0;
-    for (Verb verb = VERB_RECORD; is_first && verb <= VERB_DIFF; verb++)
-        options->verb = equals(word, verbs[verb]) ? verb : options->verb;
+    for (int i = 0; is_first && i < verbs.count; i++)
+        options->verb = equals(word, verbs.items[i]) ? (Verb)(VERB_RECORD + i) : options->verb;
     if (!is_first || options->verb == VERB_NONE)
         PUSH(arena, options->files, word);
 }
 
-static bool parse_flag(int flag, const char *word, ProfOptions *options, Diags *diags) {
-    switch (flag) {
-    case 1:
-        parse_word(optarg, options, diags->arena);
-        return true;
+static bool take_flag(const FlagScan *scan, ProfOptions *options, Diags *diags) {
+    switch (scan->flag->id) {
     case 'o':
-        options->output = optarg;
+        options->output = scan->value;
         return true;
     case 'f':
         options->has_format = true;
-        options->is_json = equals(optarg, "json");
-        return options->is_json || equals(optarg, "text") ||
-               diag_error(diags, "--format takes text or json, not `%s`", optarg);
+        options->is_json = equals(scan->value, "json");
+        return true;
     case 'd':
-        return parse_number("duration", "s", &options->seconds, diags);
+        return parse_number(scan, "s", &options->seconds, diags);
     case 't':
-        return parse_number("threshold", "%", &options->threshold, diags);
+        return parse_number(scan, "%", &options->threshold, diags);
     case 'S':
-        split(diags->arena, optarg, ":", &options->source_path);
+        split(diags->arena, scan->value, ":", &options->source_path);
         return true;
     case 'n':
         options->has_no_color = true;
         return true;
-    case 'v':
-    case 'h':
-        options->verb = flag == 'v' ? VERB_VERSION : VERB_HELP;
-        return true;
-    case ':':
-        return diag_error(diags, "%s needs a value", word);
     default:
-        return diag_error(diags, "unknown option %s; a command goes after --", word);
+        options->verb = scan->flag->id == 'v' ? VERB_VERSION : VERB_HELP;
+        return true;
     }
 }
 
@@ -116,10 +104,13 @@ static bool check_operands(ProfOptions *options, Diags *diags) {
 
 bool prof_parse(int argc, char **argv, ProfOptions *options, Diags *diags) {
     *options = (ProfOptions){.threshold = DEFAULT_THRESHOLD};
-    opterr = 0;
-    for (int flag, at = optind; (flag = getopt_long(argc, argv, "-:o:h", flags, NULL)) != -1;
-         at = optind) {
-        if (!parse_flag(flag, argv[at], options, diags))
+    FlagScan scan = flag_scan_start(diags->arena, &prof_usage, OPERANDS_IN_TURN, argc, argv);
+    while (flag_scan_next(&scan, diags)) {
+        if (diags->list.count > 0)
+            return options->files.count > 0 && diag_error(diags, "a command goes after --");
+        if (!scan.flag)
+            take_word(scan.value, options, diags->arena);
+        else if (!take_flag(&scan, options, diags))
             return false;
         if (options->verb >= VERB_HELP)
             return true;

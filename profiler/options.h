@@ -1,8 +1,7 @@
 /* The command line of tornado-prof. */
 #pragma once
 
-#include "base/diag.h"
-#include "base/string_list.h"
+#include "base/usage.h"
 #include <sys/types.h>
 
 typedef enum {
@@ -29,6 +28,6 @@ typedef struct ProfOptions {
     StringList source_path;
 } ProfOptions;
 
-extern const char prof_usage[];
+extern const Usage prof_usage;
 
 MUST_USE bool prof_parse(int argc, char **argv, ProfOptions *options, Diags *diags);

@@ -1,5 +1,6 @@
 /* `tornado`: becomes a JVM that has the API on its class path or module path. */
 #include "base/files.h"
+#include "runtime/launcher/doctor.h"
 #include "runtime/launcher/options.h"
 #include "runtime/launcher/source_program.h"
 #include <errno.h>
@@ -135,7 +136,9 @@ static bool run_java(const Sdk *sdk, LaunchOptions *options, Diags *diags) {
 static bool launch(LaunchOptions *options, Diags *diags) {
     Sdk sdk;
     if (options->action == ACTION_HELP)
-        return fputs(launch_usage, stdout) >= 0;
+        return fputs(usage_help(diags->arena, &launch_usage), stdout) >= 0;
+    if (options->action == ACTION_DOCTOR)
+        return doctor_run(diags->arena);
     if (!sdk_open(diags->arena, NULL, &sdk, diags))
         return false;
     switch (options->action) {

@@ -1,79 +1,76 @@
 #include "runtime/launcher/options.h"
 
-#include <getopt.h>
-
 #define DEVICE_QUERY "tornado.drivers.common/uk.ac.manchester.tornado.drivers.TornadoDeviceQuery"
 #define BLANKS " \t\n"
 
-const char launch_usage[] =
-    "usage: tornado [options] App.java | CLASS | -jar FILE | -m MODULE/CLASS [arguments]\n"
-    "\n"
-    "  --devices                  list the devices\n"
-    "  -cp, --classpath PATH      where the program's classes are\n"
-    "  --module-path PATH         where the program's modules are\n"
-    "  -J, --jvm 'FLAGS'          flags for the JVM; -D and -X flags may also be given directly\n"
-    "  --params 'ARGUMENTS'       arguments for the program\n"
-    "  -ea                        enable assertions, in kernels too\n"
-    "  -pk, --printKernel         print each kernel's source\n"
-    "  -pbc, --printBytecodes     print the commands that each plan runs\n"
-    "  --dumpBC FOLDER            write those commands to a folder\n"
-    "  --threadInfo               print each launch's thread counts\n"
-    "  --debug, --fullDebug       print what the runtime does\n"
-    "  --enableProfiler MODE      time each plan; MODE is silent or console\n"
-    "  --dumpProfiler FILE        write those times to a file\n"
-    "  --enableConcurrentDevices  let a graph use several devices at once\n"
-    "  --printJavaFlags           print the java command that would run\n"
-    "  --generate-argfile         write tornado-argfile in the SDK, for `java @FILE`\n"
-    "  --version, -version        print the SDK's version, or the JVM's\n"
-    "\n"
-    "Everything after -- goes to the program as it is.\n";
-
 enum {
-    FLAG_PLAIN = 256, /* Stands for JVM flags and nothing else. */
+    FLAG_PLAIN, /* Its `meaning` is JVM flags. Its value, if it takes one, ends the last of them. */
+    FLAG_JVM,
     FLAG_CLASS_PATH,
     FLAG_MODULE_PATH,
+    FLAG_MODULE,
     FLAG_JAR,
     FLAG_PARAMS,
     FLAG_DEVICES,
+    FLAG_DOCTOR,
     FLAG_PROFILER,
     FLAG_VERSION,
     FLAG_PRINT_FLAGS,
     FLAG_ARGFILE,
+    FLAG_HELP,
 };
 
-/* A flag's value, if it takes one, ends the last of its JVM flags. */
 /* clang-format off */
-#define FLAGS(X) \
-    X("help",                    false, 'h',              "") \
-    X("version",                 false, FLAG_VERSION,     "") \
-    X("devices",                 false, FLAG_DEVICES,     "") \
-    X("jvm",                     true,  'J',              "") \
-    X("classpath",               true,  FLAG_CLASS_PATH,  "") \
-    X("class-path",              true,  FLAG_CLASS_PATH,  "") \
-    X("cp",                      true,  FLAG_CLASS_PATH,  "") \
-    X("module-path",             true,  FLAG_MODULE_PATH, "") \
-    X("jar",                     true,  FLAG_JAR,         "") \
-    X("params",                  true,  FLAG_PARAMS,      "") \
-    X("printJavaFlags",          false, FLAG_PRINT_FLAGS, "") \
-    X("generate-argfile",        false, FLAG_ARGFILE,     "") \
-    X("enableProfiler",          true,  FLAG_PROFILER,    "") \
-    X("ea",                      false, FLAG_PLAIN,       "-ea") \
-    X("enableAssertions",        false, FLAG_PLAIN,       "-ea") \
-    X("printKernel",             false, FLAG_PLAIN,       "-Dtornado.printKernel=true") \
-    X("pk",                      false, FLAG_PLAIN,       "-Dtornado.printKernel=true") \
-    X("printBytecodes",          false, FLAG_PLAIN,       "-Dtornado.print.bytecodes=true") \
-    X("pbc",                     false, FLAG_PLAIN,       "-Dtornado.print.bytecodes=true") \
-    X("threadInfo",              false, FLAG_PLAIN,       "-Dtornado.threadInfo=true") \
-    X("debug",                   false, FLAG_PLAIN,       "-Dtornado.debug=true") \
-    X("fullDebug",               false, FLAG_PLAIN,       "-Dtornado.fullDebug=true") \
-    X("enableConcurrentDevices", false, FLAG_PLAIN,       "-Dtornado.concurrent.devices=true") \
-    X("dumpBC",                  true,  FLAG_PLAIN,       "-Dtornado.print.bytecodes=true -Dtornado.dump.bytecodes.dir=") \
-    X("dumpProfiler",            true,  FLAG_PLAIN,       "-Dtornado.profiler=true -Dtornado.log.profiler=true -Dtornado.profiler.dump.dir=")
+static const Flag flags[] = {
+    {FLAG_DEVICES, "--devices", NULL, .help = "list the devices"},
+    {FLAG_DOCTOR, "--doctor", NULL, .help = "name what this machine lacks, and the command that fixes it"},
+    {FLAG_CLASS_PATH, "-cp, --classpath, --class-path", "PATH", .help = "where the program's classes are"},
+    {FLAG_MODULE_PATH, "--module-path", "PATH", .help = "where the program's modules are"},
+    {FLAG_JAR, "-jar", "FILE", .help = "run a jar"},
+    {FLAG_MODULE, "-m", "MODULE/CLASS", .help = "run a class in a module"},
+    {FLAG_JVM, "-J, --jvm", "'FLAGS'", .help = "flags for the JVM, split at spaces"},
+    {FLAG_PLAIN, "-D", "NAME=VALUE", .help = "a system property", .meaning = "-D"},
+    {FLAG_PLAIN, "-X", "FLAG", .help = "one of the JVM's -X flags, as in -Xmx8g", .meaning = "-X"},
+    {FLAG_PARAMS, "--params", "'ARGUMENTS'", .help = "arguments for the program, split at spaces"},
+    {FLAG_PLAIN, "-ea, --enableAssertions", NULL,
+     .help = "enable assertions, in kernels too", .meaning = "-ea"},
+    {FLAG_PLAIN, "-pk, --printKernel", NULL,
+     .help = "print each kernel's source", .meaning = "-Dtornado.printKernel=true"},
+    {FLAG_PLAIN, "-pbc, --printBytecodes", NULL,
+     .help = "print the commands that each plan runs", .meaning = "-Dtornado.print.bytecodes=true"},
+    {FLAG_PLAIN, "--dumpBC", "FOLDER",
+     .help = "write those commands to a folder",
+     .meaning = "-Dtornado.print.bytecodes=true -Dtornado.dump.bytecodes.dir="},
+    {FLAG_PLAIN, "--threadInfo", NULL,
+     .help = "print each launch's thread counts", .meaning = "-Dtornado.threadInfo=true"},
+    {FLAG_PLAIN, "--debug", NULL, .help = "print what the runtime does", .meaning = "-Dtornado.debug=true"},
+    {FLAG_PLAIN, "--fullDebug", NULL,
+     .help = "--debug, --threadInfo and --printBytecodes together", .meaning = "-Dtornado.fullDebug=true"},
+    {FLAG_PROFILER, "--enableProfiler", "MODE", .help = "time each plan", .choices = "silent, console"},
+    {FLAG_PLAIN, "--dumpProfiler", "FILE",
+     .help = "write those times to a file",
+     .meaning = "-Dtornado.profiler=true -Dtornado.log.profiler=true -Dtornado.profiler.dump.dir="},
+    {FLAG_PLAIN, "--enableConcurrentDevices", NULL,
+     .help = "let a graph use several devices at once", .meaning = "-Dtornado.concurrent.devices=true"},
+    {FLAG_PRINT_FLAGS, "--printJavaFlags", NULL, .help = "print the java command that would run"},
+    {FLAG_ARGFILE, "--generate-argfile", NULL, .help = "write tornado-argfile in the SDK, for `java @FILE`"},
+    {FLAG_VERSION, "--version", NULL, .help = "print the SDK's version; -version prints the JVM's"},
+    {FLAG_HELP, "-h, --help", NULL, .help = "print this list"},
+    {0},
+};
 /* clang-format on */
-#define AS_OPTION(name, has_value, id, jvm_flags) {name, has_value, NULL, id},
-#define AS_JVM_FLAGS(name, has_value, id, jvm_flags) jvm_flags,
-static const struct option long_flags[] = {FLAGS(AS_OPTION){0}};
-static const char *const jvm_flags_of[] = {FLAGS(AS_JVM_FLAGS)};
+
+const Usage launch_usage = {
+    .name = "tornado",
+    .summary = "run a Java program whose kernels run on a GPU or CPU",
+    .forms = "[options] App.java | CLASS | -jar FILE | -m MODULE/CLASS [arguments]\n"
+             "--devices | --doctor",
+    .description = "Starts a JVM with Gyre's API on its path. Everything after -- goes to the "
+                   "program as it is.",
+    .flags = flags,
+    .exit_status = "the program's; else 1 if it could not start or --doctor found a problem, 2 for "
+                   "a wrong option.",
+};
 
 static StringList *path_set_by(LaunchOptions *options, const char *flag) {
     if (equals(flag, "-cp") || equals(flag, "-classpath") || equals(flag, "--class-path"))
@@ -82,9 +79,9 @@ static StringList *path_set_by(LaunchOptions *options, const char *flag) {
 }
 
 /* A path among the flags would replace the SDK's, so it is joined to it instead. */
-static void add_jvm_flags(Arena *arena, LaunchOptions *options, const char *flags) {
+static void add_jvm_flags(Arena *arena, LaunchOptions *options, const char *text) {
     StringList words = {0};
-    split(arena, flags, BLANKS, &words);
+    split(arena, text, BLANKS, &words);
     for (int i = 0; i < words.count; i++) {
         const char *word = words.items[i], *value = strchr(word, '=');
         StringList *path =
@@ -98,12 +95,11 @@ static void add_jvm_flags(Arena *arena, LaunchOptions *options, const char *flag
     }
 }
 
-static void add_plain_flag(Arena *arena, LaunchOptions *options, int index, const char *value) {
-    StringList *flags = &options->jvm_flags;
-    split(arena, jvm_flags_of[index], " ", flags);
-    if (long_flags[index].has_arg)
-        flags->items[flags->count - 1] =
-            arena_printf(arena, "%s%s", flags->items[flags->count - 1], value);
+static void add_plain_flag(Arena *arena, LaunchOptions *options, const FlagScan *scan) {
+    split(arena, scan->flag->meaning, " ", &options->jvm_flags);
+    const char **last = &options->jvm_flags.items[options->jvm_flags.count - 1];
+    if (scan->flag->value)
+        *last = arena_printf(arena, "%s%s", *last, scan->value);
 }
 
 static void set_program(LaunchOptions *options, LaunchAction action, const char *program) {
@@ -112,89 +108,75 @@ static void set_program(LaunchOptions *options, LaunchAction action, const char 
     options->program = program;
 }
 
-static bool parse_flag(Arena *arena, int argc, char **argv, LaunchOptions *options, Diags *diags) {
-    const char *word = argv[optind];
-    int index = 0;
-    int flag = getopt_long_only(argc, argv, "+:hJ:m:D:X:", long_flags, &index);
-    const char *value = optarg ? optarg : "";
-    /* A short flag's value may follow an equals sign, as a long one's does. */
-    value += flag < FLAG_PLAIN && value[0] == '=';
-    switch (flag) {
+static void take_flag(Arena *arena, const FlagScan *scan, LaunchOptions *options) {
+    const char *value = scan->value;
+    switch (scan->flag->id) {
     case FLAG_PLAIN:
-        add_plain_flag(arena, options, index, value);
-        return true;
-    case 'D':
-    case 'X':
-        PUSH(arena, options->jvm_flags, arena_printf(arena, "-%c%s", flag, value));
-        return true;
-    case 'J':
+        add_plain_flag(arena, options, scan);
+        break;
+    case FLAG_JVM:
         add_jvm_flags(arena, options, value);
-        return true;
+        break;
     case FLAG_CLASS_PATH:
         PUSH(arena, options->class_path, value);
-        return true;
+        break;
     case FLAG_MODULE_PATH:
         add_jvm_flags(arena, options, arena_printf(arena, "--module-path %s", value));
-        return true;
+        break;
     case FLAG_PARAMS:
         split(arena, value, BLANKS, &options->arguments);
-        return true;
+        break;
     case FLAG_PROFILER:
         PUSH(arena, options->jvm_flags, "-Dtornado.profiler=true");
         if (equals(value, "silent"))
             PUSH(arena, options->jvm_flags, "-Dtornado.log.profiler=true");
-        return equals(value, "silent") || equals(value, "console") ||
-               diag_error(diags, "--enableProfiler takes silent or console, not `%s`", value);
-    case 'm':
+        break;
+    case FLAG_MODULE:
         set_program(options, ACTION_RUN_MODULE, value);
-        return true;
+        break;
     case FLAG_JAR:
         set_program(options, ACTION_RUN_JAR, value);
-        return true;
+        break;
     case FLAG_DEVICES:
         set_program(options, ACTION_RUN_MODULE, DEVICE_QUERY);
-        return true;
+        break;
     case FLAG_VERSION:
-        options->action = word[1] == '-' ? ACTION_VERSION : ACTION_JAVA_VERSION;
-        return true;
+        options->action = scan->word[1] == '-' ? ACTION_VERSION : ACTION_JAVA_VERSION;
+        break;
     case FLAG_PRINT_FLAGS:
         options->action = ACTION_PRINT_FLAGS;
-        return true;
+        break;
     case FLAG_ARGFILE:
         options->action = ACTION_WRITE_ARGFILE;
-        return true;
-    case 'h':
-        options->action = ACTION_HELP;
-        return true;
-    case ':':
-        return diag_error(diags, "`%s` needs a value", word);
+        break;
+    case FLAG_DOCTOR:
+        options->action = ACTION_DOCTOR;
+        break;
     default:
-        return diag_error(diags, "`%s` is not an option, or is short for several: see --help",
-                          word);
+        options->action = ACTION_HELP;
     }
 }
 
 /* Scripts put the launcher's flags after the program too. There, only full names count. */
-static bool names_a_flag(const char *word) {
-    word += strspn(word, "-");
-    size_t length = strcspn(word, "=");
-    for (const struct option *flag = long_flags; flag->name; flag++)
-        if (flag->val != 'h' && strlen(flag->name) == length && !strncmp(flag->name, word, length))
-            return true;
-    return false;
+static bool is_launcher_flag(const FlagScan *scan, const char *word) {
+    const char *name = word + strspn(word, "-");
+    return !starts_with(name, "help") && !starts_with(name, "doctor") &&
+           flag_scan_knows(scan, word);
 }
 
 bool launch_options_parse(Arena *arena, int argc, char **argv, LaunchOptions *options,
                           Diags *diags) {
     *options = (LaunchOptions){0};
+    FlagScan scan = flag_scan_start(arena, &launch_usage, OPERANDS_STOP, argc, argv);
     for (bool takes_flags = true; optind < argc;) {
         const char *word = argv[optind];
         if (takes_flags && equals(word, "--")) {
             takes_flags = false;
         } else if (takes_flags && word[0] == '-' && word[1] &&
-                   (!options->program || names_a_flag(word))) {
-            if (!parse_flag(arena, argc, argv, options, diags))
+                   (!options->program || is_launcher_flag(&scan, word))) {
+            if (!flag_scan_next(&scan, diags) || !scan.flag)
                 return false;
+            take_flag(arena, &scan, options);
             continue;
         } else if (options->program) {
             PUSH(arena, options->arguments, word);

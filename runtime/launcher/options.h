@@ -1,8 +1,7 @@
 /* The command line of `tornado`. */
 #pragma once
 
-#include "base/diag.h"
-#include "base/string_list.h"
+#include "base/usage.h"
 
 typedef enum {
     ACTION_RUN_CLASS,
@@ -12,6 +11,7 @@ typedef enum {
     ACTION_JAVA_VERSION,
     ACTION_VERSION,
     ACTION_HELP,
+    ACTION_DOCTOR,
     ACTION_PRINT_FLAGS,
     ACTION_WRITE_ARGFILE,
 } LaunchAction;
@@ -26,4 +26,4 @@ typedef struct LaunchOptions {
 
 MUST_USE bool launch_options_parse(Arena *arena, int argc, char **argv, LaunchOptions *options,
                                    Diags *diags);
-extern const char launch_usage[];
+extern const Usage launch_usage;

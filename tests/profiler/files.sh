@@ -95,4 +95,4 @@ refused "record takes -o FILE" record -- true
 refused "diff takes two traces" diff "$stored"
 refused "--threshold takes a number" diff --threshold x "$stored" "$stored"
 refused "--format takes text or json" --format xml "$stored"
-refused "unknown option -cp; a command goes after --" java -cp .
+refused "a command goes after --" java -cp .
