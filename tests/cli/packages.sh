@@ -44,7 +44,7 @@ expect_exactly "report replay"
 
 for command in "$sdk"/bin/*; do
     run 0 groff -man -ww -Tascii -P-cbou "$usr/share/man/man1/${command##*/}.1"
-    expect_no warning
+    expect_no troff:
     for option in $("$command" --help | grep -oE -- '--[a-zA-Z-]+'); do
         expect "$option"
     done
