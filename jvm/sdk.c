@@ -76,6 +76,8 @@ bool sdk_open(Arena *arena, const char *root, Sdk *sdk, Diags *diags) {
     if (sdk->api_jars.count == 0)
         return diag_error(diags, "the SDK is incomplete: %s has no tornado-api jar", sdk->modules);
     add_matches(arena, sdk->modules, "tornado-matrices*.jar", &sdk->api_jars);
+    /* cuBLAS, cuDNN, cuFFT, cuSPARSE and CUTLASS. */
+    add_matches(arena, sdk->modules, "tornado-cu*.jar", &sdk->api_jars);
 
     Text built_with = {.arena = arena};
     if (use_jdk(arena, getenv("JAVA_HOME"), sdk) ||
