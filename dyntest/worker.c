@@ -103,6 +103,17 @@ static bool uses_vector_api(const Campaign *campaign) {
     return false;
 }
 
+/* The java command takes `--add-modules NAME`, but JNI only `--add-modules=NAME`. */
+static void add_user_flags(Arena *arena, StringList *flags, const StringList *words) {
+    for (int i = 0; i < words->count; i++) {
+        const char *flag = words->items[i];
+        bool has_value = i + 1 < words->count && words->items[i + 1][0] != '-';
+        if (has_value && starts_with(flag, "--") && !strchr(flag, '='))
+            flag = arena_printf(arena, "%s=%s", flag, words->items[++i]);
+        PUSH(arena, *flags, flag);
+    }
+}
+
 static StringList jvm_flags(const Campaign *campaign) {
     Arena *arena = campaign->arena;
     StringList flags = {0};
@@ -122,7 +133,7 @@ static StringList jvm_flags(const Campaign *campaign) {
     /* An incubator module slows the JVM's start, so it is added only where a class needs it. */
     if (uses_vector_api(campaign))
         PUSH(arena, flags, "--add-modules=jdk.incubator.vector");
-    push_all(arena, &flags, &campaign->options->jvm_flags);
+    add_user_flags(arena, &flags, &campaign->options->jvm_flags);
     return flags;
 }
 

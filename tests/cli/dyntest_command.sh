@@ -23,7 +23,7 @@ expect ", speed-up "
 run 0 tornado-dyntest "$correct" --method tiledProduct --max-array-size 100000
 expect ", kernel "
 if tornado --devices | grep -qi opencl; then
-    run 0 tornado-dyntest "$correct" --method saxpy --print-kernel --jvm -Dtornado.opencl.priority=1
+    run 0 tornado-dyntest "$correct" --method saxpy --print-kernel --jvm '--add-modules java.logging -Dtornado.opencl.priority=1'
     expect "void saxpy_kernel("
     # Contraction rounds once where Java rounds twice.
     run 1 tornado-dyntest "$correct" --method saxpy --jvm '-Dtornado.math=relaxed -Dtornado.opencl.priority=1'
