@@ -19,6 +19,11 @@ draws() {
 draws HeatMap heat.png "24% as warm"
 draws Fractal fractal.png "34663558 steps"
 draws NBody bodies.png "234 pixels apart"
+
+run 0 tornado -XX:TieredStopAtLevel=1 -Dtornado.recover.bailout=false "$root/examples/Transformer.java" tiny
+expect "[203, 106, 142, 142, 492, 429, 183, 392]"
+expect "agree with the JVM's"
+
 run 0 tornado-check --deny warnings "$root/examples"
 
 run 0 javac -g -Xlint:all -Werror -p "$TORNADOVM_HOME/share/java/tornado" --add-modules ALL-MODULE-PATH \
