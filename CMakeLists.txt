@@ -73,6 +73,19 @@ if(NOT GYRE_SANITIZERS AND NOT APPLE)
     target_link_options(gyre PRIVATE LINKER:--no-undefined)
 endif()
 
+# What programs load to learn whether a library's tasks can run.
+if(NOT APPLE)
+    foreach(name IN ITEMS cublas cudnn cufft cusparse cutlass)
+        string(REPLACE cutlass cublaslt probed ${name})
+        string(TOUPPER LIBRARY_${probed} probed)
+        add_library(tornado-${name} MODULE runtime/probe/main.c)
+        target_compile_definitions(tornado-${name} PRIVATE PROBED_LIBRARY=${probed})
+        target_link_libraries(tornado-${name} PRIVATE gyre_backends)
+        set_target_properties(tornado-${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${GYRE_SDK_DIR}/lib")
+        add_dependencies(sdk tornado-${name})
+    endforeach()
+endif()
+
 # SPIRV-Tools, with a C++ runtime of its own: drivers bring theirs, in versions that clash.
 # No device on macOS runs SPIR-V.
 if(NOT APPLE)

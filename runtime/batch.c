@@ -11,9 +11,11 @@ static const char *find_obstacle(const Draft *draft, int64_t length, int64_t chu
                                       : "its tasks are on several devices";
     if (schedule->has_overlaps)
         return "its arrays share host memory";
-    for (int i = 0; i < schedule->steps.count; i++)
-        if (!schedule->steps.items[i]->program || schedule->steps.items[i]->program->uses_context)
-            return "a task is written for a grid";
+    for (int i = 0; i < schedule->steps.count; i++) {
+        const Step *step = schedule->steps.items[i];
+        if (!step->program || step->program->uses_context)
+            return step->library ? "a task calls a library" : "a task is written for a grid";
+    }
     for (int i = 0; i < draft->plan->mappings.count; i++)
         if (draft->plan->mappings.items[i].to_graph == draft->graph)
             return "one of its arrays is mapped";

@@ -8,7 +8,7 @@ void build_queue_add(Plan *plan, BuildQueue *queue, const Schedule *schedule) {
     const Steps *lists[] = {&schedule->steps, &schedule->last_chunk_steps};
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (int i = 0; i < lists[list]->count; i++)
-            if (lists[list]->items[i]->kind != STEP_JVM)
+            if (lists[list]->items[i]->kind != STEP_JVM && !lists[list]->items[i]->library)
                 PUSH(&plan->call->arena, queue->steps, lists[list]->items[i]);
 }
 

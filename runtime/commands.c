@@ -1,6 +1,7 @@
 #include "runtime/commands.h"
 
 #include "runtime/labels.h"
+#include "runtime/library_steps.h"
 
 static bool is_timed(const Lane *lane) {
     return lane->stopwatch.timer != TIMER_NONE;
@@ -37,6 +38,26 @@ bool command_launch(Plan *plan, Lane *lane, Step *step, const BoundLaunch *launc
         return false;
     return end_command(plan, lane,
                        stream_launch(lane_queue(lane), launch->dispatch, plan_diags(plan)));
+}
+
+static int64_t call_traffic(const LibraryCall *call) {
+    size_t bytes = call->reads_output ? call->operands[OPERAND_OUTPUT].bytes : 0;
+    for (int role = 0; role < OPERAND_COUNT; role++)
+        bytes += call->operands[role].bytes;
+    return (int64_t)bytes;
+}
+
+bool command_call(Plan *plan, Lane *lane, Step *step, const RoutineMemory *memory) {
+    if (is_timed(lane) && !lap_begin(plan, lane,
+                                     (TraceEvent){.kind = TRACE_KERNEL,
+                                                  .subject = label_library_call(plan, step),
+                                                  .task = label_step(plan, step),
+                                                  .bytes = call_traffic(&step->library->call)},
+                                     step->tasks))
+        return false;
+    return end_command(
+        plan, lane,
+        routine_run(step->library->routine, lane_queue(lane), memory, plan_diags(plan)));
 }
 
 bool command_replay(Plan *plan, Lane *lane, Schedule *schedule) {

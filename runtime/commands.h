@@ -4,6 +4,7 @@
 #include "runtime/schedule.h"
 
 MUST_USE bool command_launch(Plan *plan, Lane *lane, Step *step, const BoundLaunch *launch);
+MUST_USE bool command_call(Plan *plan, Lane *lane, Step *step, const RoutineMemory *memory);
 MUST_USE bool command_replay(Plan *plan, Lane *lane, Schedule *schedule);
 MUST_USE bool command_upload(Plan *plan, Lane *lane, Slot *slot, Buffer *to, size_t offset,
                              const void *from, size_t bytes);

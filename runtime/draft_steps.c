@@ -1,6 +1,7 @@
 /* Turning tasks into steps: compiled, or left to the JVM. */
 #include "runtime/draft.h"
 #include "runtime/events.h"
+#include "runtime/library_steps.h"
 #include "runtime/report.h"
 
 #define KERNEL_CONTEXT API_PACKAGE "KernelContext"
@@ -239,6 +240,8 @@ static void warn(Draft *draft, const Diags *findings) {
 Step *draft_task(Draft *draft, int task, bool may_follow_fault) {
     if (draft->graph->tasks.items[task].prebuilt)
         return draft_prebuilt(draft, task);
+    if (draft->graph->tasks.items[task].library)
+        return draft_library_call(draft, task, may_follow_fault);
     if (draft->refusals[task].is_refused)
         return draft_refused(draft, task);
     Diags findings = {.arena = &draft->plan->call->arena};

@@ -2,6 +2,7 @@
 #include "runtime/commands.h"
 #include "runtime/draft.h"
 #include "runtime/events.h"
+#include "runtime/library_steps.h"
 #include "runtime/nvtx.h"
 #include "runtime/report.h"
 
@@ -125,7 +126,8 @@ bool schedule_check_faults(Plan *plan, Schedule *schedule) {
         FaultRecord record = *port_fault(port);
         Step *step = schedule_step_of_launch(schedule, record.launch_id);
         forget_unfilled(schedule, step);
-        return port_clear_fault(plan, port) && fault_throw(plan->call, step, &record);
+        return library_undo_after(plan, step) && port_clear_fault(plan, port) &&
+               fault_throw(plan->call, step, &record);
     }
     return true;
 }
@@ -200,9 +202,10 @@ static bool replays(const Plan *plan, const Schedule *schedule, const Lane *lane
         return false;
     int launches = 0;
     for (int i = 0; i < schedule->steps.count; i++) {
-        if (!schedule->steps.items[i]->is_bound)
+        const Step *step = schedule->steps.items[i];
+        if (!step->is_bound)
             return false;
-        launches += schedule->steps.items[i]->dispatches.count;
+        launches += step->kind == STEP_LIBRARY ? 1 : step->dispatches.count;
     }
     return plan->options & OPTION_RECORD
                ? launches > 0

@@ -185,3 +185,19 @@ uint32_t label_kernel(Plan *plan, Step *step, const BoundLaunch *launch) {
     }
     return label->subject = define(fields, &arena);
 }
+
+uint32_t label_library_call(Plan *plan, Step *step) {
+    if (!step->kernel_labels)
+        step->kernel_labels = NEW(&step->schedule->arena, Label);
+    Label *label = step->kernel_labels;
+    if (!is_outdated(label, plan->tracer.epoch))
+        return label->subject;
+    Arena arena = {0};
+    const LibraryTask *called = step->tasks->library;
+    Fields fields = {{[FIELD_TYPE] = "kernel",
+                      [FIELD_NAME] = called->function,
+                      [FIELD_SCHEDULE] = arena_printf(&arena, "a call of %s", called->library),
+                      [FIELD_DEVICE] = device_name(&arena, step->device),
+                      [FIELD_BACKEND] = backend_load(step->device->backend)->name}};
+    return label->subject = define(fields, &arena);
+}

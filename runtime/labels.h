@@ -16,3 +16,4 @@ uint32_t label_kernel(Plan *plan, Step *step, const BoundLaunch *launch);
 /* The lane of the kernels, or of the copies, that this thread sends down that stream. */
 uint32_t label_queue(Plan *plan, const Lane *lane, bool is_for_copies);
 uint32_t label_named(Plan *plan, const char *type, const char *name);
+uint32_t label_library_call(Plan *plan, Step *step);

@@ -57,7 +57,8 @@ static bool refuse(Draft *draft, int task, const Group *group) {
 
 static bool add_to_step(Draft *draft, int task, const Group *group) {
     Step *step = draft->schedule->steps.items[task];
-    bool is_used = false, is_written = false;
+    /* A library takes each array's own copy, which must first agree with the others. */
+    bool is_used = false, is_written = step->kind == STEP_LIBRARY;
     for (int i = 0; i < group->members.count; i++) {
         const Use *use = step_use(step, group->members.items[i]);
         is_used |= use != NULL;
@@ -107,7 +108,7 @@ bool overlay_acquire(Plan *plan, Step *step, Lane *lane) {
     if (!step->overlay.buffer &&
         !port_alloc(plan, lane->port, BLOCK_DEVICE, step->overlay_bytes, &step->overlay))
         return false;
-    for (int i = 0; i < step->program->buffers.count; i++) {
+    for (int i = 0; step->program && i < step->program->buffers.count; i++) {
         Use *use = &step->uses.items[i];
         if (!use->is_overlaid || use->view)
             continue;

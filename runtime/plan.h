@@ -42,10 +42,16 @@ typedef struct Prebuilt {
     int atomic_count;
 } Prebuilt;
 
+/* The names in a LibraryTaskDescriptor. */
+typedef struct LibraryTask {
+    const char *library, *function;
+} LibraryTask;
+
 struct Task {
     const char *name; /* graph.task */
-    jweak call;       /* An Object[]: the code, unless it is prebuilt, then the arguments. */
+    jweak call;       /* An Object[], as in TaskSpec.java. */
     Prebuilt *prebuilt;
+    LibraryTask *library;
     Device *device;
     Grid grid;
     Profile profile;
@@ -101,7 +107,7 @@ struct Plan {
     Tracer tracer;
     Item **buckets;
     int bucket_count, item_count;
-    bool has_new_items;
+    bool has_new_items, calls_libraries;
     uint64_t serial; /* The source of numbers that are unique in this plan. */
 };
 

@@ -145,6 +145,8 @@ void ports_free(Plan *plan) {
         stream_free(lane->stream);
         event_free(lane->event);
         stopwatch_free(&lane->stopwatch);
+        library_session_close(lane->libraries);
+        port_free(plan, &lane->workspace);
         for (size_t i = 0; i < COUNT_OF(lane->chunks); i++) {
             event_free(lane->chunks[i].copied);
             port_free(plan, &lane->chunks[i].block);

@@ -1,6 +1,7 @@
 /* A plan's streams and fault records on each device that it uses. */
 #pragma once
 
+#include "backends/libraries/session.h"
 #include "runtime/blocks.h"
 #include "runtime/plan.h"
 #include "runtime/stopwatch.h"
@@ -22,6 +23,8 @@ struct Lane {
     uint64_t waits, commands;
     Chunk chunks[2];
     Stopwatch stopwatch;
+    LibrarySession *libraries;
+    Block workspace; /* Of the libraries. */
 };
 
 struct Port {

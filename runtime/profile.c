@@ -60,6 +60,7 @@ static void log_task(JsonLog *log, const Step *step) {
     log_text(log, "METHOD",
              step->program    ? step->program->name
              : task->prebuilt ? task->prebuilt->entry
+             : task->library  ? task->library->function
                               : "");
     if (counters[COUNTER_FRONT_END] + counters[COUNTER_DRIVER] > 0) {
         log_number(log, "TASK_COMPILE_GRAAL_TIME", counters[COUNTER_FRONT_END]);

@@ -75,6 +75,13 @@ void report_launch(Plan *plan, const Step *step, const Lane *lane, const Dispatc
               local[0], local[1], local[2], groups[0], groups[1], groups[2]);
 }
 
+void report_library_call(Plan *plan, const Step *step, const Lane *lane) {
+    if (plan->settings.prints_commands)
+        print(plan, plan->settings.command_file, "call %s for %s on %s, stream %d",
+              step->tasks->library->function, step->tasks->name, step->device->name,
+              (int)(lane - lane->port->lanes));
+}
+
 void report_jvm_step(Plan *plan, const Step *step) {
     if (plan->settings.prints_commands)
         print(plan, plan->settings.command_file, "run %s on the JVM", step->tasks->name);
@@ -90,18 +97,26 @@ void report_transfer(Plan *plan, const char *verb, const Storage *storage, const
               item_name(storage->item), bytes, copy->port->device->name, places[copy->placement]);
 }
 
+/* Whether the step was handed that array itself. */
+static bool is_argument(const Step *step, int use) {
+    return step->kind == STEP_LIBRARY ||
+           (step->kind == STEP_KERNELS && use < step->program->buffers.count &&
+            step->program->inputs.items[step->uses.items[use].access.input].kind == INPUT_ARGUMENT);
+}
+
 void report_undeclared(Plan *plan, const Schedule *schedule) {
     for (int i = 0; !schedule->graph->ran && i < schedule->steps.count; i++) {
         const Step *step = schedule->steps.items[i];
-        for (int j = 0; step->kind == STEP_KERNELS && j < step->program->buffers.count; j++) {
+        for (int j = 0; j < step->uses.count; j++) {
             const Use *use = &step->uses.items[j];
             const Slot *slot = use->slot;
             if (slot && use->access.is_read && !slot->declared.modes && !slot->is_written &&
-                step->program->inputs.items[use->access.input].kind == INPUT_ARGUMENT)
+                is_argument(step, j))
                 java_warn(plan->call,
                           "warning: %s reads `%s`, which is in no transferToDevice; it is uploaded "
                           "once, and later changes on the host are not seen",
-                          step->program->name, item_name(slot->item));
+                          step->program ? step->program->name : step->tasks->name,
+                          item_name(slot->item));
         }
     }
 }

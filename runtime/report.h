@@ -13,6 +13,7 @@ void report_features(Plan *plan, const Features *features, const Program *progra
                      const Device *device);
 void report_build(Plan *plan, const Step *step, const ModuleCode *code, CacheOutcome outcome);
 void report_launch(Plan *plan, const Step *step, const Lane *lane, const DispatchSpec *spec);
+void report_library_call(Plan *plan, const Step *step, const Lane *lane);
 void report_jvm_step(Plan *plan, const Step *step);
 void report_transfer(Plan *plan, const char *verb, const Storage *storage, const Copy *copy,
                      size_t bytes);

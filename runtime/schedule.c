@@ -2,6 +2,7 @@
 
 #include "runtime/build_queue.h"
 #include "runtime/events.h"
+#include "runtime/library_steps.h"
 #include "runtime/report.h"
 
 enum { LOCAL_REFERENCES = 256 };
@@ -53,7 +54,7 @@ static bool read_call(Draft *draft, const Task *task, TaskCall *out) {
         JNI(call, DeleteLocalRef, arg);
     }
     *out = (TaskCall){.args = args, .arg_count = count};
-    if (task->prebuilt)
+    if (task->prebuilt || task->library)
         return true;
     if (args[0].object)
         out->method = find_apply(&draft->world.world, args[0].object, count - 1, &call->arena);
@@ -150,7 +151,7 @@ static bool attempt(Draft *draft) {
     draft_describe_slots(draft);
     draft_lay_out(draft);
     facts_choose_watched(draft);
-    return true;
+    return draft_library_routines(draft);
 }
 
 static Schedule *draft_schedule(Plan *plan, Graph *graph, bool builds) {

@@ -18,7 +18,9 @@ typedef struct Use {
     Buffer *view;
 } Use;
 
-typedef enum { STEP_KERNELS, STEP_PREBUILT, STEP_JVM } StepKind;
+typedef enum { STEP_KERNELS, STEP_PREBUILT, STEP_LIBRARY, STEP_JVM } StepKind;
+
+typedef struct LibraryStep LibraryStep;
 
 /* A launch of one of a step's kernels. */
 struct BoundLaunch {
@@ -40,6 +42,7 @@ struct Step {
     const Program *program;
     Datum *values; /* For each input. An object's `handle` is its Item. */
     Module *module;
+    LibraryStep *library;
     struct BuildAhead *ahead;
     LIST(Use) uses; /* The program's buffers come first. */
     Block overlay;

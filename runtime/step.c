@@ -4,6 +4,7 @@
 #include "runtime/deep_stack.h"
 #include "runtime/events.h"
 #include "runtime/kernel_cache.h"
+#include "runtime/library_steps.h"
 #include "runtime/nvtx.h"
 #include "runtime/report.h"
 #include "runtime/schedule.h"
@@ -268,6 +269,8 @@ bool step_acquire(Plan *plan, Step *step, Lane *lane) {
     plan->tracer.step = outer;
     if (!is_acquired || (step->overlay_bytes > 0 && !overlay_acquire(plan, step, lane)))
         return false;
+    if (step->kind == STEP_LIBRARY)
+        return library_acquire(plan, step, lane);
     return step->is_bound || !launches_are_kept(plan, step) || record_launches(plan, step, lane);
 }
 
@@ -286,8 +289,9 @@ static bool launch_kernels(Plan *plan, Step *step, Lane *lane, int batch_offset)
 bool step_launch(Plan *plan, Step *step, Lane *lane, int batch_offset) {
     bool is_overlaid = step->overlay_bytes > 0;
     nvtx_push(step->tasks->name);
-    bool queued = step->kind == STEP_PREBUILT
-                      ? prebuilt_launch(plan, step, lane)
+    bool queued = step->kind == STEP_PREBUILT ? prebuilt_launch(plan, step, lane)
+                  : step->kind == STEP_LIBRARY
+                      ? library_launch(plan, step, lane)
                       : (!is_overlaid || overlay_gather(plan, step, lane)) &&
                             launch_kernels(plan, step, lane, batch_offset) &&
                             (!is_overlaid || overlay_scatter(plan, step, lane));

@@ -11,8 +11,10 @@ enum { ADJACENT_NANOSECONDS = 2000 };
 Timer stopwatch_choose_timer(Plan *plan, Device *device) {
     if (!plan->tracer.is_on)
         return TIMER_NONE;
-    /* A profile is read as soon as the execution ends, so it cannot wait for a report. */
-    if (!plan->tracer.is_profiled && plan->settings.uses_cupti && device_start_reporting(device))
+    /* A profile is read as soon as the execution ends, so it cannot wait for a report. And
+     * a report is of one kernel, where a library's call may be any number. */
+    if (!plan->tracer.is_profiled && !plan->calls_libraries && plan->settings.uses_cupti &&
+        device_start_reporting(device))
         return TIMER_REPORTS;
     return device_stamps_commands(device) ? TIMER_STAMPS : TIMER_MARKS;
 }

@@ -80,6 +80,7 @@ void storage_written(Storage *storage, Copy *written) {
         copy->is_current = copy == written;
     storage->is_modified = written != NULL;
     storage->recompute = NULL;
+    storage->version++;
 }
 
 void storage_invalidate(Storage *storage) {

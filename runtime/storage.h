@@ -32,6 +32,7 @@ struct Storage {
     size_t offset, bytes; /* The part of the item that it holds: all, except in a batch. */
     Copy *copies;
     bool is_modified; /* By a device. */
+    uint64_t version; /* Changes whenever the contents may have. */
     Step *recompute;  /* A fused step that skipped the stores. */
     bool has_start, needs_start;
     Bits start; /* Of a @Reduce array. */

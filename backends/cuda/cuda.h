@@ -41,4 +41,5 @@ KernelFacts cuda_dispatch_describe(Dispatch *dispatch);
 MUST_USE bool cuda_launch(CUstream stream, Dispatch *dispatch, Diags *diags);
 
 /* stream.c */
+CUstream cuda_stream_of(Stream *stream);
 extern const DriverOps cuda_ops;

@@ -23,7 +23,7 @@ typedef struct CudaRecording {
     CUgraphExec handle;
 } CudaRecording;
 
-static CUstream stream_of(Stream *stream) {
+CUstream cuda_stream_of(Stream *stream) {
     return ((CudaStream *)stream)->handle;
 }
 
@@ -55,13 +55,13 @@ static void free_stream(Stream *stream) {
 }
 
 static bool launch(Stream *stream, Dispatch *dispatch, Diags *diags) {
-    return cuda_launch(stream_of(stream), dispatch, diags);
+    return cuda_launch(cuda_stream_of(stream), dispatch, diags);
 }
 
 /* With unified addressing the driver tells host from device memory by the address. */
 static bool transfer(Stream *stream, CUdeviceptr to, CUdeviceptr from, size_t bytes,
                      const char *action, Diags *diags) {
-    return CUDA_TRY(stream->device, cu.MemcpyAsync(to, from, bytes, stream_of(stream)), action,
+    return CUDA_TRY(stream->device, cu.MemcpyAsync(to, from, bytes, cuda_stream_of(stream)), action,
                     diags);
 }
 
@@ -86,7 +86,7 @@ static bool copy(Stream *stream, Buffer *to, size_t to_offset, Buffer *from, siz
 static bool fill(Stream *stream, Buffer *buffer, size_t offset, size_t bytes, uint8_t value,
                  Diags *diags) {
     CUdeviceptr address = cuda_address_of(buffer) + offset;
-    return CUDA_TRY(stream->device, cu.MemsetD8Async(address, value, bytes, stream_of(stream)),
+    return CUDA_TRY(stream->device, cu.MemsetD8Async(address, value, bytes, cuda_stream_of(stream)),
                     "fill a buffer", diags);
 }
 
@@ -136,12 +136,12 @@ static void free_event(Event *event) {
 }
 
 static bool mark(Stream *stream, Event *event, Diags *diags) {
-    return CUDA_TRY(stream->device, cu.EventRecord(event_of(event), stream_of(stream)),
+    return CUDA_TRY(stream->device, cu.EventRecord(event_of(event), cuda_stream_of(stream)),
                     "mark an event", diags);
 }
 
 static bool await(Stream *stream, Event *event, Diags *diags) {
-    return CUDA_TRY(stream->device, cu.StreamWaitEvent(stream_of(stream), event_of(event), 0),
+    return CUDA_TRY(stream->device, cu.StreamWaitEvent(cuda_stream_of(stream), event_of(event), 0),
                     "order two streams", diags);
 }
 
@@ -161,14 +161,15 @@ static bool elapsed(Event *start, Event *end, int64_t *nanoseconds, Diags *diags
 /* The relaxed mode lets other plans allocate and free while this stream is captured. */
 static bool begin_recording(Stream *stream, Diags *diags) {
     return CUDA_TRY(stream->device,
-                    cu.StreamBeginCapture(stream_of(stream), CU_STREAM_CAPTURE_MODE_RELAXED),
+                    cu.StreamBeginCapture(cuda_stream_of(stream), CU_STREAM_CAPTURE_MODE_RELAXED),
                     "record a graph", diags);
 }
 
 static Recording *end_recording(Stream *stream, Diags *diags) {
     Device *device = stream->device;
     CUgraph graph;
-    if (!CUDA_TRY(device, cu.StreamEndCapture(stream_of(stream), &graph), "record a graph", diags))
+    if (!CUDA_TRY(device, cu.StreamEndCapture(cuda_stream_of(stream), &graph), "record a graph",
+                  diags))
         return NULL;
     CudaRecording *recording = driver_new(device, sizeof *recording, diags);
     bool is_ready =
@@ -185,7 +186,7 @@ static Recording *end_recording(Stream *stream, Diags *diags) {
 
 static bool replay(Stream *stream, Recording *recording, Diags *diags) {
     CUgraphExec graph = ((CudaRecording *)recording)->handle;
-    return CUDA_TRY(stream->device, cu.GraphLaunch(graph, stream_of(stream)), "launch a graph",
+    return CUDA_TRY(stream->device, cu.GraphLaunch(graph, cuda_stream_of(stream)), "launch a graph",
                     diags);
 }
 

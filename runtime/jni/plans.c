@@ -100,6 +100,18 @@ NATIVE(void, NativePlan, makePrebuilt)
     call_end(&call, true);
 }
 
+NATIVE(void, NativePlan, makeLibraryCall)
+(JNIEnv *env, jobject self, jlong handle, jint graph, jint task, jstring library,
+ jstring function) {
+    Call call;
+    Plan *plan = enter(&call, env, self, handle);
+    LibraryTask *names = NEW(&plan->arena, LibraryTask);
+    *names = (LibraryTask){keep_name(plan, library), keep_name(plan, function)};
+    plan->graphs[graph].tasks.items[task].library = names;
+    plan->calls_libraries = true;
+    call_end(&call, true);
+}
+
 NATIVE(void, NativePlan, setOptions)
 (JNIEnv *env, jobject self, jlong handle, jint options, jlong memory_limit,
  jlong device_memory_limit, jobjectArray compiler_flags) {

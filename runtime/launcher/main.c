@@ -129,6 +129,13 @@ static bool run_java(const Sdk *sdk, LaunchOptions *options, Diags *diags) {
     push_all(arena, &command, &options->arguments);
     PUSH(arena, command, NULL);
     setenv("TORNADOVM_HOME", sdk->root, true);
+    /* For System.loadLibrary("tornado-cublas"). Setting java.library.path would drop its defaults.
+     */
+    const char *folders = getenv("LD_LIBRARY_PATH");
+    setenv("LD_LIBRARY_PATH",
+           folders && *folders ? arena_printf(arena, "%s:%s/lib", folders, sdk->root)
+                               : arena_printf(arena, "%s/lib", sdk->root),
+           true);
     execv(command.items[0], (char **)command.items);
     return diag_error(diags, "cannot run %s: %s", command.items[0], strerror(errno));
 }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -14,6 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import uk.ac.manchester.tornado.api.common.Access;
+import uk.ac.manchester.tornado.api.common.LibraryTaskDescriptor;
 import uk.ac.manchester.tornado.api.enums.DataTransferMode;
 import uk.ac.manchester.tornado.api.exceptions.TornadoRuntimeException;
 import uk.ac.manchester.tornado.api.exceptions.TornadoTaskRuntimeException;
@@ -40,7 +42,6 @@ public final class GraphSpec {
     private final List<Declaration> declarations = new ArrayList<>();
     private final Map<Object, Integer> positions = new IdentityHashMap<>();
     private boolean overlapsTasks;
-    private String libraryCall;
 
     public GraphSpec(String name) {
         // The driver starts while the program goes on building its graph.
@@ -56,7 +57,6 @@ public final class GraphSpec {
         deviceChoice = original.deviceChoice;
         hasGrid = original.hasGrid;
         overlapsTasks = original.overlapsTasks;
-        libraryCall = original.libraryCall;
         tasks.addAll(original.tasks);
         declarations.addAll(original.declarations);
     }
@@ -96,7 +96,7 @@ public final class GraphSpec {
         if (call[0] == null) {
             throw new TornadoTaskRuntimeException("The code of task " + name + "." + id + " is null");
         }
-        add(id, call, null);
+        add(id, call, null, null);
     }
 
     public void addPrebuiltTask(String id, String entry, String path, Object[] args, Access[] accesses,
@@ -114,35 +114,36 @@ public final class GraphSpec {
         }
         try (InputStream in = new FileInputStream(path)) {
             add(id, args, new TaskSpec.Prebuilt(entry, path, in.readAllBytes(), access,
-                    atomics == null ? new int[0] : atomics.clone()));
+                    atomics == null ? new int[0] : atomics.clone()), null);
         } catch (IOException e) {
             throw new TornadoTaskRuntimeException("Cannot read " + task + ": " + e.getMessage(), e);
         }
     }
 
-    public void addLibraryTask(String id, String library, String function) {
-        add(id, new Object[0], null);
-        libraryCall = "Task " + name + "." + id + " calls " + function + " of the library " + library;
-    }
-
-    void checkRunnable() {
-        if (libraryCall != null) {
-            throw new TornadoRuntimeException(libraryCall + ", which no back end provides");
+    public void addLibraryTask(String id, LibraryTaskDescriptor call) {
+        if (call == null || call.getLibraryName() == null || call.getFunctionName() == null) {
+            throw new TornadoTaskRuntimeException("Task " + name + "." + id + " names no library's function");
         }
+        Object[] arguments = call.getParameters() == null ? new Object[0] : call.getParameters();
+        Object[] tuned = Arrays.copyOf(arguments, arguments.length + 1, Object[].class);
+        tuned[arguments.length] = call.getTuning();
+        add(id, tuned, null, new TaskSpec.Callee(call.getLibraryName(), call.getFunctionName()));
     }
 
-    private void add(String id, Object[] call, TaskSpec.Prebuilt prebuilt) {
-        String task = name + "." + id;
-        for (int i = 0; i < call.length; i++) {
-            if (call[i] instanceof MemorySegment) {
-                throw bareSegment("Argument " + (prebuilt == null ? i - 1 : i) + " of task " + task);
+    private void add(String id, Object[] call, TaskSpec.Prebuilt prebuilt, TaskSpec.Callee callee) {
+        String fullName = name + "." + id;
+        TaskSpec task = new TaskSpec(fullName, call, System.getProperty(fullName + ".device"), prebuilt, callee);
+        List<Object> arguments = task.arguments();
+        for (int i = 0; i < arguments.size(); i++) {
+            if (arguments.get(i) instanceof MemorySegment) {
+                throw bareSegment("Argument " + i + " of task " + fullName);
             }
         }
         if (id == null || !taskIds.add(id)) {
             throw new TornadoTaskRuntimeException("Each task of graph " + name
                     + " needs an id of its own, but " + (id == null ? "one is null" : id + " is taken"));
         }
-        tasks.add(new TaskSpec(task, call, System.getProperty(task + ".device"), prebuilt));
+        tasks.add(task);
     }
 
     private static RuntimeException bareSegment(String what) {
@@ -218,9 +219,7 @@ public final class GraphSpec {
         Set<Object> objects = Collections.newSetFromMap(new IdentityHashMap<>());
         objects.addAll(positions.keySet());
         for (TaskSpec task : tasks) {
-            for (int i = task.prebuilt() == null ? 1 : 0; i < task.call().length; i++) {
-                objects.add(task.call()[i]);
-            }
+            objects.addAll(task.arguments());
         }
         return objects;
     }

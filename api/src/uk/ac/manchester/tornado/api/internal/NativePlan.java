@@ -51,9 +51,6 @@ public final class NativePlan {
     private Object[] kept;
 
     public NativePlan(long id, GraphSpec[] graphs) {
-        for (GraphSpec graph : graphs) {
-            graph.checkRunnable();
-        }
         this.graphs = graphs;
         handle = create(graphs.length, TornadoNativeArray.ARRAY_HEADER);
         open = new Open(id, handle);
@@ -76,6 +73,10 @@ public final class NativePlan {
             if (kernel != null) {
                 makePrebuilt(handle, g, t, kernel.entry(), kernel.path(), kernel.code(),
                         kernel.access(), kernel.atomics());
+            }
+            TaskSpec.Callee callee = tasks.get(t).callee();
+            if (callee != null) {
+                makeLibraryCall(handle, g, t, callee.library(), callee.function());
             }
         }
     }
@@ -152,6 +153,8 @@ public final class NativePlan {
 
     private native void makePrebuilt(long plan, int graph, int task, String entry, String path,
             byte[] code, byte[] access, int[] atomics);
+
+    private native void makeLibraryCall(long plan, int graph, int task, String library, String function);
 
     private native void setOptions(long plan, int options, long memoryLimit, long deviceMemoryLimit,
             String[] compilerFlags);
