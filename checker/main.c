@@ -1,4 +1,5 @@
 /* `tornado-check`: what will not compile, what will be wrong and what will be slow. */
+#include "base/files.h"
 #include "checker/baseline.h"
 #include "checker/check.h"
 #include "checker/clang.h"
@@ -29,6 +30,14 @@ static Status explain(const Explanations *all, const char *code, Diags *problems
     return STATUS_CLEAN;
 }
 
+static bool write_sarif(const char *path, const Report *report, Diags *problems) {
+    Text text = {.arena = problems->arena};
+    report_as_sarif(&text, report);
+    const char *sarif = to_utf8(text.arena, text_string(&text));
+    return write_file(path, sarif, strlen(sarif)) ||
+           diag_error(problems, "cannot write %s: %s", path, strerror(errno));
+}
+
 static Status conclude(const CommandLine *line, const Report *report, Findings *findings,
                        Diags *problems) {
     findings_sort(findings);
@@ -42,7 +51,9 @@ static Status conclude(const CommandLine *line, const Report *report, Findings *
     }
     Text text = {.arena = problems->arena};
     line->format(&text, report);
-    if (!print(line->check.emit ? stderr : stdout, &text, problems) || problems->list.count > 0)
+    if (!print(line->check.emit ? stderr : stdout, &text, problems) ||
+        (line->sarif_file && !write_sarif(line->sarif_file, report, problems)) ||
+        problems->list.count > 0)
         return STATUS_COULD_NOT_RUN;
     bool fails = findings_count(findings, SEVERITY_ERROR) > 0 ||
                  (line->denies_warnings && findings_count(findings, SEVERITY_WARNING) > 0);

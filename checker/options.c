@@ -16,6 +16,7 @@ static const Flag flags[] = {
     {'k', "--kernel", "NAME", .help = "check only the kernels whose Class.method contains NAME"},
     {'e', "--emit", "LANGUAGE", .help = "print each kernel", .choices = LANGUAGE_NAMES},
     {'f', "--format", "FORMAT", .help = "the report's form", .choices = "text, json, sarif, github"},
+    {'R', "--sarif", "FILE", .help = "also write the report to FILE, as SARIF"},
     {'d', "--deny", "WHAT", .help = "fail on these too", .choices = "warnings"},
     {'a', "--allow", "CODES", .help = "leave out these findings, such as W0401,E0211"},
     {'b', "--baseline", "FILE", .help = "leave out the findings that FILE lists"},
@@ -81,6 +82,9 @@ static void take_flag(const FlagScan *scan, CommandLine *line, Diags *diags) {
         break;
     case 'w':
         line->write_baseline = scan->value;
+        break;
+    case 'R':
+        line->sarif_file = scan->value;
         break;
     case 'x':
         line->explain = scan->value;

@@ -9,7 +9,7 @@ typedef struct CommandLine {
     StringList inputs, class_path, source_path, allowed;
     CheckOptions check;
     void (*format)(Text *out, const Report *report);
-    const char *explain, *baseline, *write_baseline;
+    const char *explain, *baseline, *write_baseline, *sarif_file;
     bool denies_warnings, wants_clang, wants_help, wants_version;
 } CommandLine;
 

@@ -75,6 +75,6 @@ void find_kernels(Campaign *campaign, Diags *problems) {
         return;
     if (options->method)
         diag_error(problems, "there is no method `%s`; --list names the kernels", options->method);
-    else
+    else if (!options->allows_empty)
         diag_error(problems, "no kernel was found; --method names any method as one");
 }

@@ -25,6 +25,14 @@ static void receive(const Campaign *campaign, cJSON *outcome, void *kernels) {
     print(&text);
 }
 
+static void write_junit(const char *path, const cJSON *report, Diags *problems) {
+    Text text = {.arena = problems->arena};
+    report_as_junit(&text, report);
+    const char *xml = to_utf8(text.arena, text_string(&text));
+    if (!write_file(path, xml, strlen(xml)))
+        diag_error(problems, "cannot write %s: %s", path, strerror(errno));
+}
+
 static Status test_kernels(const Campaign *campaign, Diags *problems) {
     cJSON *report = cJSON_CreateObject();
     cJSON_AddNumberToObject(report, "version", 1);
@@ -45,6 +53,8 @@ static Status test_kernels(const Campaign *campaign, Diags *problems) {
     else if (has_finished && campaign->kernels.count > 0)
         summary_as_text(&text, report);
     print(&text);
+    if (campaign->options->junit_file)
+        write_junit(campaign->options->junit_file, report, problems);
     cJSON_Delete(report);
     return status;
 }

@@ -27,6 +27,8 @@ static const Flag flags[] = {
     {'T', "--emit-test", "FOLDER", .help = "write a JUnit 5 test for each kernel that fails"},
     {'M', "--emit-main", "FOLDER", .help = "write a program that runs each kernel in a task graph"},
     {'f', "--format", "FORMAT", .help = "the report's form", .choices = "text, json, junit"},
+    {'X', "--junit", "FILE", .help = "also write the report to FILE, as JUnit XML"},
+    {'E', "--allow-empty", NULL, .help = "pass if there is no kernel"},
     {'v', "--version", NULL, .help = "print the version"},
     {'h', "-h, --help", NULL, .help = "print this list"},
     {0},
@@ -135,6 +137,12 @@ static void take_flag(const FlagScan *scan, TestOptions *options, Diags *diags) 
         break;
     case 'f':
         options->format = (ReportFormat)scan->choice;
+        break;
+    case 'X':
+        options->junit_file = scan->value;
+        break;
+    case 'E':
+        options->allows_empty = true;
         break;
     case 'v':
         options->wants_version = true;

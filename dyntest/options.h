@@ -20,8 +20,8 @@ typedef struct TestOptions {
     Grid grid;
     int64_t seed, max_array_size, random_trials, timeout_seconds;
     ReportFormat format;
-    const char *test_folder, *main_folder;
-    bool prints_kernel, only_lists, wants_help, wants_version;
+    const char *test_folder, *main_folder, *junit_file;
+    bool prints_kernel, only_lists, allows_empty, wants_help, wants_version;
 } TestOptions;
 
 MUST_USE bool test_options_parse(int argc, char **argv, TestOptions *options, Diags *diags);

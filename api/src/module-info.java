@@ -24,6 +24,6 @@ module tornado.api {
     exports uk.ac.manchester.tornado.api.types.volumes;
     exports uk.ac.manchester.tornado.api.utils;
 
-    exports uk.ac.manchester.tornado.api.internal to tornado.cublas, tornado.cudnn, tornado.cufft,
+    exports uk.ac.manchester.tornado.api.internal to tornado.dyntest, tornado.cublas, tornado.cudnn, tornado.cufft,
             tornado.cusparse, tornado.cutlass, tornado.drivers.common;
 }

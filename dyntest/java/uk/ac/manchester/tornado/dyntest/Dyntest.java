@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import uk.ac.manchester.tornado.api.internal.Bundle;
 
 /** Runs {@code tornado-dyntest} from a test of JUnit 5 or any other framework. */
 public final class Dyntest {
@@ -52,7 +53,11 @@ public final class Dyntest {
     }
 
     /** A build tool may have copied this jar out of the SDK. */
-    private static Path command() throws URISyntaxException {
+    private static Path command() throws IOException, URISyntaxException {
+        Bundle tools = new Bundle(Dyntest.class, "tools");
+        if (tools.exists()) {
+            return tools.unpack().resolve("bin/tornado-dyntest");
+        }
         Path beside = origin(Dyntest.class).resolveSibling("../../../bin/tornado-dyntest");
         String home = System.getenv("TORNADOVM_HOME");
         return home == null || Files.exists(beside) ? beside : Path.of(home, "bin", "tornado-dyntest");

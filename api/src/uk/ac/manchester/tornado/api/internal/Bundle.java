@@ -36,7 +36,7 @@ public final class Bundle {
         return "/META-INF/gyre/" + name + "-" + platform() + "/" + file;
     }
 
-    boolean exists() {
+    public boolean exists() {
         return owner.getResource(resource("index")) != null;
     }
 

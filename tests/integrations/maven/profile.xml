@@ -1,0 +1,44 @@
+<!-- What maven.sh adds to the manual's POM, to try Surefire and a shaded jar. -->
+<profiles>
+    <profile>
+        <id>whole</id>
+        <dependencies>
+            <dependency>
+                <groupId>org.junit.jupiter</groupId>
+                <artifactId>junit-jupiter</artifactId>
+                <version>6.1.3</version>
+                <scope>test</scope>
+            </dependency>
+            <dependency>
+                <groupId>gyre</groupId>
+                <artifactId>gyre-tools</artifactId>
+                <version>0.1.0</version>
+                <scope>test</scope>
+            </dependency>
+        </dependencies>
+        <build>
+            <plugins>
+                <plugin>
+                    <artifactId>maven-shade-plugin</artifactId>
+                    <version>3.6.2</version>
+                    <executions>
+                        <execution>
+                            <goals><goal>shade</goal></goals>
+                            <configuration>
+                                <shadedArtifactAttached>true</shadedArtifactAttached>
+                                <transformers>
+                                    <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                                        <mainClass>VectorAdd</mainClass>
+                                        <manifestEntries>
+                                            <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                                        </manifestEntries>
+                                    </transformer>
+                                </transformers>
+                            </configuration>
+                        </execution>
+                    </executions>
+                </plugin>
+            </plugins>
+        </build>
+    </profile>
+</profiles>
