@@ -32,6 +32,9 @@ static StringList java_flags(Arena *arena, const Sdk *sdk, const LaunchOptions *
     if (sdk_needs_preview(sdk) || options->action == ACTION_WRITE_ARGFILE)
         PUSH(arena, flags, "--enable-preview");
     PUSH(arena, flags, "--enable-native-access=ALL-UNNAMED");
+    /* For System.loadLibrary("tornado-cublas"). HotSpot appends this to its own folder, whereas
+     * java.library.path would replace the user's. */
+    PUSH(arena, flags, arena_printf(arena, "-Dsun.boot.library.path=%s/lib", sdk->root));
     /* The SDK comes first, in case the program brings TornadoVM's own API jar. */
     if (needs_modules(options)) {
         PUSH(arena, module_path, sdk->modules);
@@ -129,13 +132,6 @@ static bool run_java(const Sdk *sdk, LaunchOptions *options, Diags *diags) {
     push_all(arena, &command, &options->arguments);
     PUSH(arena, command, NULL);
     setenv("TORNADOVM_HOME", sdk->root, true);
-    /* For System.loadLibrary("tornado-cublas"). Setting java.library.path would drop its defaults.
-     */
-    const char *folders = getenv("LD_LIBRARY_PATH");
-    setenv("LD_LIBRARY_PATH",
-           folders && *folders ? arena_printf(arena, "%s:%s/lib", folders, sdk->root)
-                               : arena_printf(arena, "%s/lib", sdk->root),
-           true);
     execv(command.items[0], (char **)command.items);
     return diag_error(diags, "cannot run %s: %s", command.items[0], strerror(errno));
 }
