@@ -113,7 +113,7 @@ static Datum *arguments(StaticWorld *world, const KernelCall *call, Text *key) {
 }
 
 static bool is_thread_id(const Inst *inst) {
-    return inst->op == OP_GLOBAL_ID || inst->op == OP_LOCAL_ID || inst->op == OP_GROUP_ID;
+    return ir_is_id_in_group(inst) || inst->op == OP_GROUP_ID;
 }
 
 static void inspect(const CompileRequest *request, const char *pass, const Function *function,

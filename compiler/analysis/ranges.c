@@ -220,11 +220,35 @@ static void assume(Prover *p, Inst *condition, bool holds, int depth) {
 }
 
 static Range thread_range(Prover *p, const Inst *inst) {
+    if (inst->op == OP_LANE)
+        return (Range){0, SUBGROUP_SIZE - 1};
     if (p->kernel && inst->op == OP_LOCAL_ID)
         return (Range){0, p->kernel->construct->group_size[inst->imm] - 1};
     if (p->kernel && inst->op == OP_GROUP_ID)
         return (Range){0, MAX(range_of(p, p->kernel->args[inst->imm]).high, 1) - 1};
     return (Range){inst->op == OP_GROUP_SIZE || inst->op == OP_GLOBAL_SIZE, INT32_MAX};
+}
+
+static bool divides_by(const Inst *quotient, const Inst *divisor) {
+    if (quotient->op != OP_DIV && quotient->op != OP_SHR)
+        return false;
+    const Inst *own = ir_resolve(quotient->args[1]);
+    if (quotient->op == OP_SHR)
+        return own->op == OP_CONST && own->imm < 31 && ir_is_const(divisor, 1 << own->imm);
+    return own == divisor || (own->op == OP_CONST && ir_is_const(divisor, (int64_t)own->imm));
+}
+
+/* In x - x / y * y, which is x % y unless it shifts a negative x: that y. Else NULL. */
+static Inst *hidden_divisor(const Inst *inst) {
+    const Inst *product = inst->op == OP_SUB ? ir_resolve(inst->args[1]) : NULL;
+    for (int side = 0; product && product->op == OP_MUL && side < 2; side++) {
+        const Inst *quotient = ir_resolve(product->args[side]);
+        Inst *factor = ir_resolve(product->args[!side]);
+        if (divides_by(quotient, factor) &&
+            ir_resolve(quotient->args[0]) == ir_resolve(inst->args[0]))
+            return factor;
+    }
+    return NULL;
 }
 
 /* A thread that has failed a check may go on to a barrier with a stand-in, so a check bounds its
@@ -242,6 +266,10 @@ static Range compute_range(Prover *p, const Inst *inst) {
     }
     if (inst->op == OP_TO_HALF)
         return range_of_type(TYPE_I16);
+    Inst *divisor = hidden_divisor(inst);
+    if (divisor && range_of(p, inst->args[0]).low >= 0)
+        return range_of_op(OP_REM, inst->type,
+                           (Range[]){range_of(p, inst->args[0]), range_of(p, divisor)});
     Range args[3] = {0};
     for (int i = 0; i < inst->arg_count; i++) {
         if (!op_is(inst->op, OP_PURE) || !has_range(inst->args[i]))

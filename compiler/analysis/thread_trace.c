@@ -52,6 +52,9 @@ static TracedInt compute(const Tracer *t, const Inst *inst) {
     switch (inst->op) {
     case OP_LOCAL_ID:
         return exactly(t->id[inst->imm]);
+    case OP_LANE:
+        return exactly(lane_in_group((int64_t[]){t->id[0], t->id[1], t->id[2]}, t->group->size[0],
+                                     t->group->size[1]));
     case OP_GROUP_SIZE:
         return exactly(t->group->size[inst->imm]);
     case OP_GLOBAL_ID:
@@ -112,8 +115,8 @@ static bool is_barrier(const Inst *inst) {
     return inst->op == OP_BARRIER;
 }
 
-static bool is_barrier_or_return(const Inst *inst) {
-    return inst->op == OP_BARRIER || inst->op == OP_RETURN;
+static bool is_meeting_or_return(const Inst *inst) {
+    return inst->op == OP_BARRIER || inst->op == OP_RETURN || ir_needs_every_lane(inst);
 }
 
 static void note_decision(Tracer *t, Inst *construct, Inst *deciding) {
@@ -121,7 +124,7 @@ static void note_decision(Tracer *t, Inst *construct, Inst *deciding) {
     if (!t->trace.misses_barriers && (!value.is_known || value.is_guessed) &&
         t->group->varying[ir_resolve(deciding)->id])
         t->trace.misses_barriers =
-            ir_find(construct, is_barrier_or_return) || ir_find_exit(construct);
+            ir_find(construct, is_meeting_or_return) || ir_find_exit(construct);
 }
 
 /* These return the construct that the followed path jumps to, or NULL if the path ends. */
@@ -220,7 +223,7 @@ static const Inst *run_block(Tracer *t, const Block *block) {
     FOR_EACH_INST (inst, block) {
         if (++t->steps > MAX_STEPS)
             return NULL;
-        t->trace.may_run[inst->id] = true;
+        t->trace.visits[inst->id]++;
         const Inst *target = inst->construct ? run_construct(t, inst) : inst;
         if (target != inst)
             return target;
@@ -243,7 +246,7 @@ ThreadTrace trace_thread(const TracedGroup *group, const int id[3]) {
     int count = group->function->value_count;
     Tracer tracer = {.group = group,
                      .id = id,
-                     .trace = {.may_run = NEW_ARRAY(group->arena, bool, count)},
+                     .trace = {.visits = NEW_ARRAY(group->arena, int, count)},
                      .values = NEW_ARRAY(group->arena, TracedInt, count),
                      .may_be_left = NEW_ARRAY(group->arena, bool, count + 1),
                      .end = {.id = count}};

@@ -21,7 +21,7 @@ typedef struct TraceEvent {
 
 typedef struct ThreadTrace {
     LIST(TraceEvent) events;
-    bool *may_run;        /* By id. */
+    int *visits;          /* By id. */
     bool misses_barriers; /* Its barriers may differ from other threads' for an unknown reason. */
     bool overruns_local;  /* A group this large does not fit a local array. */
 } ThreadTrace;

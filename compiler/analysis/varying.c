@@ -3,6 +3,7 @@
 typedef struct Spread {
     bool *varying;
     bool changed;
+    bool is_by_subgroup;
 } Spread;
 
 static void mark(Spread *s, const Inst *value, bool is_varying) {
@@ -42,20 +43,34 @@ static void spread_into_loop(Spread *s, const Inst *loop) {
     }
 }
 
-static bool *spread(bool *varying, const Block *block) {
-    for (Spread s = {varying, true}; s.changed;) {
+/* As `localIdx / 32` does. */
+static bool drops_lane(const Inst *inst) {
+    Op op = inst->op;
+    if (op != OP_DIV && op != OP_SHR && op != OP_USHR)
+        return false;
+    const Inst *id = ir_resolve(inst->args[0]), *amount = ir_resolve(inst->args[1]);
+    return ir_is_id_in_group(id) && amount->op == OP_CONST &&
+           (op == OP_DIV ? amount->imm : (Bits)1 << (amount->imm & 31)) % SUBGROUP_SIZE == 0;
+}
+
+static bool *spread_as(Spread s, const Block *block) {
+    for (s.changed = true; s.changed;) {
         s.changed = false;
         FOR_EACH_NESTED (inst, block) {
             if (inst->op == OP_JUMP)
                 spread_through_jump(&s, inst);
             else if (ir_is_loop(inst))
                 spread_into_loop(&s, inst);
-            else
+            else if (!s.is_by_subgroup || !drops_lane(inst))
                 for (int i = 0; i < ir_operand_count(inst); i++)
                     mark(&s, inst, varies(&s, inst->args[i]));
         }
     }
-    return varying;
+    return s.varying;
+}
+
+static bool *spread(bool *varying, const Block *block) {
+    return spread_as((Spread){.varying = varying}, block);
 }
 
 static bool is_unpredictable(const Inst *inst) {
@@ -84,9 +99,20 @@ bool *varying_with(const Function *function, const Block *block, const Inst *val
 bool *varying_in_group(const Function *function) {
     bool *varying = NEW_ARRAY(function->arena, bool, function->value_count);
     FOR_EACH_NESTED (inst, function->body)
-        varying[inst->id] =
-            is_unpredictable(inst) || inst->op == OP_LOCAL_ID || inst->op == OP_GLOBAL_ID;
+        varying[inst->id] = is_unpredictable(inst) || ir_is_id_in_group(inst);
     return spread(varying, function->body);
+}
+
+bool *varying_in_subgroup(const Function *function) {
+    bool *varying = NEW_ARRAY(function->arena, bool, function->value_count);
+    FOR_EACH_NESTED (inst, function->body)
+        varying[inst->id] = is_unpredictable(inst) || (ir_is_id_in_group(inst) && inst->imm == 0) ||
+                            inst->op == OP_SHUFFLE;
+    /* A @Parallel loop gives each thread its own rounds. */
+    FOR_EACH_NESTED (inst, function->body)
+        for (int i = 0; ir_is_loop(inst) && i < inst->construct->params.count; i++)
+            varying[ir_param(inst, i)->id] |= ir_param(inst, i)->is_parallel;
+    return spread_as((Spread){.varying = varying, .is_by_subgroup = true}, function->body);
 }
 
 /* Outside loops, threads that part after the instruction do not matter. */

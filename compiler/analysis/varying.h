@@ -10,6 +10,8 @@ bool *varying_in_loop(const Function *function, Inst *loop);
 bool *varying_with(const Function *function, const Block *block, const Inst *value);
 /* What may differ between the threads of a group. */
 bool *varying_in_group(const Function *function);
+/* The same for a subgroup, where a group's rows hold whole ones. */
+bool *varying_in_subgroup(const Function *function);
 /* What depends on memory, on a check or on another thread. */
 bool *varying_with_data(const Function *function);
 /* Whether some threads may reach the instruction while others do not. */

@@ -125,7 +125,7 @@ Value new_java_array(Frontend *f, const char *descriptor, Inst *const *lengths, 
 
 /* An operand's fields are words of packed elements. */
 static bool hides_elements(Frontend *f, Ref ref) {
-    bool hides = is_fragment(f, ref) && !strchr("FI", array_type(f, ref)[1]);
+    bool hides = is_fragment(f, ref) && array_type(f, ref) && !strchr("FI", array_type(f, ref)[1]);
     if (hides)
         refuse(f, E_UNSUPPORTED, "only the `mma` methods can look into an operand's fragment");
     return hides;

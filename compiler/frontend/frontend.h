@@ -52,14 +52,14 @@ typedef enum {
     SHAPE_DEFERRED, /* Left for the host, if it is ever thrown. The fields are the operands. */
     SHAPE_HOLDER,   /* A StringBuilder or a Throwable: one field, with a deferred value. */
     SHAPE_ATOMIC,   /* An AtomicInteger: one field, with a Memory of one int. */
-    SHAPE_FRAGMENT, /* An array from an `mma` method, which never changes: a lane's registers. */
+    SHAPE_FRAGMENT, /* A lane's share of a matrix. It never changes, and has no identity. */
 } ShapeKind;
 
 typedef struct Shape {
     ShapeKind kind;
+    int field_count;
     const ClassFile *cls;   /* For a lambda, its interface. */
     const char *descriptor; /* An array's type; a deferred value's operand types, in parentheses. */
-    int field_count;
     const Field **fields;
     const void *site;         /* Shapes from one site are the same. */
     const Constant *call;     /* A lambda's InvokeDynamic entry. */
@@ -120,6 +120,7 @@ typedef struct Lessons {
     LIST(DeviceField) written_fields;
     LIST(const uint8_t *) virtual_sites; /* Arrays that outlive a round of their loop. */
     LIST(Flow *) flows;
+    bool keeps_whole_tiles;
 } Lessons;
 
 typedef struct Frontend {
@@ -137,6 +138,9 @@ typedef struct Frontend {
     LIST(Shape *) shapes;
     LIST(const Method *) recursive;
     LIST(Label *) unwindings; /* Where each exception in flight goes once its handlers have run. */
+    bool shares_tiles;
+    Shape tile_shapes[2];
+    InstList tile_witnesses; /* One at each store of a shared tile. */
 } Frontend;
 
 /* Returns NULL after reporting everything that keeps the tasks from a device. */
@@ -302,6 +306,11 @@ bool read_context_field(Frontend *f, const Field *field);
 /* tensor_cores.c */
 /* Returns false if the method of KernelContext is none of these. */
 bool invoke_tensor_core(Frontend *f, const Call *call);
+
+/* shared_tiles.c */
+bool invoke_shared_tile(Frontend *f, const Call *call);
+/* Whether a subgroup's lanes store each tile together, having made it from the same elements. */
+bool lanes_agree_on_tiles(const Frontend *f);
 
 /* records.c: each takes the receiver, and for `equals` the other object, from the stack. */
 void hash_record(Frontend *f, const Bootstrap *components);

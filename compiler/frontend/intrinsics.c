@@ -175,7 +175,8 @@ static bool invoke_on_context(Frontend *f, const Call *call) {
         Inst *length = pop_number(f, TYPE_I32);
         drop(f, 1);
         push(f, new_memory(f, result, SPACE_LOCAL, length));
-    } else if (!invoke_subgroup(f, call) && !invoke_tensor_core(f, call)) {
+    } else if (!invoke_subgroup(f, call) && !invoke_tensor_core(f, call) &&
+               !invoke_shared_tile(f, call)) {
         return false;
     }
     f->c->uses_threads = true;

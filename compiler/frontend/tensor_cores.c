@@ -38,12 +38,8 @@ struct Operation {
     MatrixFormat format;
 };
 
-static bool push_fragment(const Use *use, Inst *const *numbers) {
-    const Shape *shape = &fragments[use->operation->fragment];
-    Value *fields = NEW_ARRAY(use->f->arena, Value, shape->field_count);
-    for (int i = 0; i < shape->field_count; i++)
-        fields[i] = number_value(numbers[i]);
-    push(use->f, new_virtual(use->f, shape, fields));
+static bool push_result(const Use *use, Inst *const *numbers) {
+    push_fragment(use->f, &fragments[use->operation->fragment], numbers);
     return true;
 }
 
@@ -54,7 +50,6 @@ static bool can_stand_for(const Shape *shape, FragmentKind kind) {
                                equals(shape->descriptor, wanted->descriptor));
 }
 
-/* A choice among fragments becomes a choice of each number, so that no lane takes its own way. */
 static bool read_fragment(const Use *use, int index, FragmentKind kind, Inst **numbers) {
     static const char *const makers[] = {"`mmaLoadA`",
                                          "`mmaLoadB` or `mmaLoadBSwizzled`",
@@ -64,27 +59,18 @@ static bool read_fragment(const Use *use, int index, FragmentKind kind, Inst **n
                                          "`mmaFragmentInt`, a product or `new int[4]`"};
     Frontend *f = use->f;
     Value value = use->args[index];
-    bool is_first = true;
-    for (int i = 0; i < value.ref_count; i++) {
-        const Virtual *object = virtual_of(f, value.refs[i]);
-        Inst *is_this = is_alternative(f, value, i);
-        if (value.refs[i].kind == REF_NULL) {
-            raise_if(f, is_this, (Site){.kind = FAULT_NULL});
+    for (const Ref *ref = value.refs; ref < value.refs + value.ref_count; ref++) {
+        const Virtual *object = virtual_of(f, *ref);
+        if (ref->kind == REF_NULL || (object && can_stand_for(object->shape, kind)))
             continue;
-        }
-        if (!object || !can_stand_for(object->shape, kind)) {
-            if (value.refs[i].kind != REF_OPAQUE)
-                refuse(f, E_UNSUPPORTED, "argument %d of `%s` must come from %s", index + 1,
-                       use->call->name, makers[kind]);
-            return false;
-        }
-        for (int k = 0; k < object->shape->field_count; k++)
-            numbers[k] = is_first ? object->fields[k].number
-                                  : ir_select(f->b, is_this, object->fields[k].number, numbers[k]);
-        is_first = false;
+        if (ref->kind != REF_OPAQUE)
+            refuse(f, E_UNSUPPORTED, "argument %d of `%s` must come from %s", index + 1,
+                   use->call->name, makers[kind]);
+        return false;
     }
-    for (int k = 0; is_first && k < fragments[kind].field_count; k++)
+    for (int k = 0; k < fragments[kind].field_count; k++)
         numbers[k] = ir_const(f->b, kind == FLOATS ? TYPE_F32 : TYPE_I32, 0);
+    choose_numbers(f, value, numbers, fragments[kind].field_count);
     return true;
 }
 
@@ -129,7 +115,7 @@ static bool joins_lanes(const Use *use) {
 
 static bool fill(const Use *use) {
     Inst *value = use->args[0].number;
-    return push_fragment(use, (Inst *[SUM_COUNT]){value, value, value, value});
+    return push_result(use, (Inst *[SUM_COUNT]){value, value, value, value});
 }
 
 static bool has_right_depth(const Use *use) {
@@ -144,8 +130,12 @@ static bool has_right_depth(const Use *use) {
 static Term offset_in_rows(const Use *use) {
     Frontend *f = use->f;
     Term bytes = use->arg_count > 2 ? term_at(use, 2) : term_of(f->b, ir_int(f->b, 0));
-    raise_illegal_argument(f, NE(AND(bytes, MATRIX_ROW_BYTES - 1), 0).inst,
-                           "A tile's byte offset must be a multiple of 16");
+    Inst *is_misaligned = NE(AND(bytes, MATRIX_ROW_BYTES - 1), 0).inst;
+    if (ir_is_const(is_misaligned, true))
+        refuse(f, E_UNSUPPORTED, "the byte offset of `%s` must be a multiple of 16, and is %d",
+               use->call->name, (int)bytes.inst->imm);
+    else
+        raise_illegal_argument(f, is_misaligned, "A tile's byte offset must be a multiple of 16");
     Inst *const *parts = bytes.inst->args;
     if (bytes.inst->op == OP_ADD && parts[1]->op == OP_CONST &&
         parts[1]->imm % MATRIX_ROW_BYTES == 0)
@@ -177,7 +167,7 @@ static bool load(const Use *use) {
     /* A thread that has failed one of those checks still reads a whole row. */
     tile.array->length = ceil_div(MAX(tile.array->length, 1), row_length) * row_length;
     warp_load(f, tile.array, checked, words == RIGHT_WORDS, numbers, words);
-    return push_fragment(use, numbers);
+    return push_result(use, numbers);
 }
 
 static bool has_right_shape(const Use *use) {
@@ -205,13 +195,13 @@ static bool multiply(const Use *use) {
         !read_fragment(use, 2, operation->fragment, sums))
         return false;
     warp_multiply(use->f, operation->format, operands);
-    return push_fragment(use, sums);
+    return push_result(use, sums);
 }
 
 static bool store(const Use *use) {
     Frontend *f = use->f;
     FragmentKind kind = use->operation->fragment;
-    Inst *sums[SUM_COUNT];
+    Inst *sums[SUM_COUNT] = {0};
     Elements target;
     f->c->uses_matrices = true;
     if (!read_fragment(use, 0, kind, sums) ||
@@ -221,7 +211,7 @@ static bool store(const Use *use) {
     Term row = ADD(term_at(use, 2), SHR(lane, 2));
     Term column = ADD(term_at(use, 3), MUL(AND(lane, 3), 2));
     for (int i = 0; i < SUM_COUNT; i++) {
-        Term index = ADD(MUL(ADD(row, i / 2 * 8), term_at(use, 4)), ADD(column, i % 2));
+        Term index = ADD(MUL(ADD(row, i < 2 ? 0 : 8), term_at(use, 4)), ADD(column, i % 2));
         ir_store(f->b, target.array, element_index(f, &target, index.inst), sums[i]);
     }
     return true;

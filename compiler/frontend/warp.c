@@ -12,13 +12,31 @@ bool has_instructions_of(const Target *target, int architecture) {
 }
 
 Inst *subgroup_lane(Frontend *f) {
-    Inst *linear = ir_int(f->b, 0);
-    for (int axis = 2; axis >= 0; axis--)
-        linear =
-            ir_binary(f->b, OP_ADD,
-                      ir_binary(f->b, OP_MUL, linear, grid_value(f->c, f->b, OP_GROUP_SIZE, axis)),
-                      grid_value(f->c, f->b, OP_LOCAL_ID, axis));
-    return ir_binary_int(f->b, OP_AND, linear, SUBGROUP_SIZE - 1);
+    return ir_thread(f->b, OP_LANE, 0);
+}
+
+void push_fragment(Frontend *f, const Shape *shape, Inst *const *numbers) {
+    Value *fields = NEW_ARRAY(f->arena, Value, shape->field_count);
+    for (int i = 0; i < shape->field_count; i++)
+        fields[i] = number_value(numbers[i]);
+    push(f, new_virtual(f, shape, fields));
+}
+
+bool choose_numbers(Frontend *f, Value value, Inst **numbers, int count) {
+    bool is_first = true;
+    for (int i = 0; i < value.ref_count; i++) {
+        const Virtual *object = virtual_of(f, value.refs[i]);
+        Inst *is_this = is_alternative(f, value, i);
+        if (!object) {
+            raise_if(f, is_this, (Site){.kind = FAULT_NULL});
+            continue;
+        }
+        for (int k = 0; k < count; k++)
+            numbers[k] = is_first ? object->fields[k].number
+                                  : ir_select(f->b, is_this, object->fields[k].number, numbers[k]);
+        is_first = false;
+    }
+    return !is_first;
 }
 
 /* Callers keep these next to each other, so that a device with no subgroups makes one exchange. */
@@ -85,7 +103,7 @@ static Term half_value(Term bits) {
 }
 
 static Term element_of(MatrixFormat format, Term word, int index) {
-    Term bits = SHR(word, index * matrix_info[format].element_bits);
+    Term bits = SHR(word, (int64_t)index * matrix_info[format].element_bits);
     if (format == MATRIX_E4M3) {
         /* In a half's fields, its exponent is too small by 8. */
         Term size = AND(bits, 0x7f);
@@ -121,7 +139,7 @@ static void multiply_in_steps(Frontend *f, MatrixFormat format, Inst **operands)
     loop->unroll = 1;
     Term turn = term_of(b, ir_param(loop, 0));
     Term with_rows = ADD(AND(lane, -LANES_A_ROW), turn);
-    Term with_first = ADD(MUL(AND(lane, LANES_A_ROW - 1), 2 * LANES_A_ROW), turn);
+    Term with_first = ADD(MUL(AND(lane, LANES_A_ROW - 1), 2L * LANES_A_ROW), turn);
     Term with_columns[] = {with_first, ADD(with_first, LANES_A_ROW)};
     Term left[LEFT_WORDS], right[2][RIGHT_WORDS];
     for (int i = 0; i < LEFT_WORDS; i++)
@@ -164,9 +182,10 @@ static bool watches_copies(const Target *target) {
 static void copy_at_once(Frontend *f, Array *tile, Inst *to, Array *source, Inst *const *from) {
     int bits = 8 * type_size(source->element);
     Term word = term_of(f->b, ir_int(f->b, 0));
-    for (int i = 0; i < 32 / bits; i++)
-        word = OR(word,
-                  SHL(AND(element_at(source, term_of(f->b, from[i])), (1 << bits) - 1), i * bits));
+    for (int shift = 0; shift < 32; shift += bits) {
+        Term element = element_at(source, term_of(f->b, from[shift / bits]));
+        word = OR(word, SHL(AND(element, (1 << bits) - 1), shift));
+    }
     ir_emit(f->b, &(Inst){.op = OP_STORE,
                           .imm = watches_copies(f->c->target),
                           .array = tile,

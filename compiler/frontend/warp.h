@@ -9,6 +9,11 @@
 bool has_instructions_of(const Target *target, int architecture);
 Inst *subgroup_lane(Frontend *f);
 
+void push_fragment(Frontend *f, const Shape *shape, Inst *const *numbers);
+/* The first `count` fields of a value whose alternatives are null, which faults, or objects with
+ * such fields. Each number is chosen, so that no lane takes its own way. False if all are null. */
+bool choose_numbers(Frontend *f, Value value, Inst **numbers, int count);
+
 /* Reads `count` matrices of 8 x 8 halves into a word each. Lane 8m + r gives `row`, the index at
  * which row r of matrix m starts. */
 void warp_load(Frontend *f, Array *tile, Inst *row, bool transposes, Inst **words, int count);

@@ -154,6 +154,19 @@ static inline bool ir_is_collective(const Inst *inst) {
     return inst->op == OP_BARRIER || inst->op == OP_SHUFFLE || inst->op == OP_MMA ||
            inst->op == OP_LOAD_MATRIX;
 }
+enum { SUBGROUP_SIZE = 32 };
+/* What LANE gives the thread with these local ids. */
+static inline int64_t lane_in_group(const int64_t *id, int64_t width, int64_t height) {
+    return ((id[2] * height + id[1]) * width + id[0]) % SUBGROUP_SIZE;
+}
+static inline bool ir_is_id_in_group(const Inst *inst) {
+    return inst->op == OP_LOCAL_ID || inst->op == OP_GLOBAL_ID || inst->op == OP_LANE;
+}
+/* All the lanes of a subgroup, and not just those that have not returned, have to reach it. */
+static inline bool ir_needs_every_lane(const Inst *inst) {
+    return inst->op == OP_MMA || inst->op == OP_LOAD_MATRIX ||
+           (inst->op == OP_SHUFFLE && inst->imm);
+}
 static inline bool ir_orders_copies(const Inst *inst) {
     return inst->op == OP_COMMIT_COPIES || inst->op == OP_AWAIT_COPIES;
 }

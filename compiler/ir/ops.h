@@ -98,6 +98,7 @@ enum {
     X(GLOBAL_ID,     "global_id",     ":i",    OP_THREAD) /* Gone after scheduling. */ \
     X(GROUP_SIZE,    "group_size",    ":i",    OP_THREAD) /* Gone after scheduling. */ \
     X(GLOBAL_SIZE,   "global_size",   ":i",    OP_THREAD) /* Gone after scheduling. */ \
+    X(LANE,          "lane",          ":i",    OP_THREAD) /* In its subgroup. Gone after scheduling. */ \
     X(SHUFFLE,       "shuffle",       "Ni:N",  OP_EFFECT) /* args[0] in subgroup lane args[1]. imm: no lane may have returned. */ \
     X(MMA,           "mma",           "iiiiiiNNNN:N", OP_EFFECT) /* See matrices.h. */ \
     X(LOAD_MATRIX,   "load_matrix",   "i:i",   OP_MEMORY | OP_EFFECT) /* See `warp_load`. imm: transposes. */ \

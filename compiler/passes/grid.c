@@ -99,6 +99,13 @@ static void spread_over_threads(Rewriter *r, Inst *loop, int axis) {
     ir_end(b, copy);
 }
 
+static Inst *lane_of(Builder *b, const Threads *threads) {
+    Inst *linear = threads->local_ids[2];
+    for (int axis = 1; axis >= 0; axis--)
+        linear = ir_scale_add(b, linear, threads->c->grid.local[axis], threads->local_ids[axis]);
+    return ir_binary_int(b, OP_AND, linear, SUBGROUP_SIZE - 1);
+}
+
 static bool visit(Rewriter *r, Inst *inst) {
     const Threads *threads = r->context;
     int axis = (int)inst->imm;
@@ -107,6 +114,7 @@ static bool visit(Rewriter *r, Inst *inst) {
                   inst->op == OP_GLOBAL_ID  ? threads->global_ids[axis]
                   : inst->op == OP_LOCAL_ID ? threads->local_ids[axis]
                   : inst->op == OP_GROUP_ID ? threads->group_ids[axis]
+                  : inst->op == OP_LANE     ? lane_of(r->b, threads)
                                             : grid_value(threads->c, r->b, inst->op, axis));
         return true;
     }

@@ -113,7 +113,6 @@ Inst *emit_trip_count(Builder *b, const Inst *loop, Inst *const *bounds);
 /* Jumps to `target` with zeros, or unchanged params for a loop. A NULL target returns. */
 void jump_with_nothing(Builder *b, Inst *target);
 
-enum { SUBGROUP_SIZE = 32 };
 enum { MAX_GROUPS_ACROSS = 65535 }; /* Along y and z. */
 /* The PARAM of a batch's first index, and those of the grid. Inputs count from 0. */
 enum {

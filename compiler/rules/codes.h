@@ -38,6 +38,8 @@
     X(LOCAL_RACE,        "E0352", "call context.localBarrier() between the two accesses") \
     X(OUT_OF_RANGE,      "E0353", "keep the index between 0 and the length less one") \
     X(SHARED_UPDATE,     "E0354", "use context.atomicAdd, or let one thread do it") \
+    X(DIVERGENT_MATRIX,  "E0355", "test something that all 32 threads of a warp share, such as localIdx / 32") \
+    X(UNAWAITED_COPY,    "E0356", "call asyncCopyCommit() and asyncCopyWaitGroup(0) before the barrier") \
     X(GUARDED_BARRIER,   "W0351", "guard only the work, so that every thread reaches the barrier") \
     X(LIKELY_LOCAL_RACE, "W0352", "call context.localBarrier() between the two accesses") \
     X(NEVER_COPIED,      "W0401", "name it in transferToHost, or in persistOnDevice if it should stay there") \

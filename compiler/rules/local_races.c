@@ -51,10 +51,10 @@ static bool has_effect(Search *s, const Use *load) {
     const bool **depends = &s->dependents[load->event.inst->id];
     if (!*depends)
         *depends = varying_with(function, function->body, load->event.inst);
-    const bool *may_run = s->traces->items[load->thread].may_run;
+    const int *visits = s->traces->items[load->thread].visits;
     FOR_EACH_NESTED (inst, function->body) {
         s->comparisons++;
-        if (may_run[inst->id] && (*depends)[inst->id] && op_is(inst->op, OP_EFFECT | OP_CONSTRUCT))
+        if (visits[inst->id] && (*depends)[inst->id] && op_is(inst->op, OP_EFFECT | OP_CONSTRUCT))
             return true;
     }
     return false;

@@ -3,10 +3,12 @@
 
 /* Small enough that any real group has these threads. */
 enum { SMALL_SIDE = 4 };
+/* Large enough that no fraction of it splits a subgroup. */
+enum { LARGE_SIDE = 1024 };
 
 static bool uses_axis(const Function *function, int axis) {
     FOR_EACH_NESTED (inst, function->body)
-        if ((inst->op == OP_LOCAL_ID || inst->op == OP_GLOBAL_ID) && inst->imm == (Bits)axis)
+        if (ir_is_id_in_group(inst) && inst->imm == (Bits)axis)
             return true;
     return false;
 }
@@ -81,9 +83,7 @@ static bool is_reached_unevenly(const Traces *traces, const Inst *barrier) {
     int expected = -1;
     for (int t = 0; t < traces->count; t++) {
         const ThreadTrace *trace = &traces->items[t];
-        int visits = 0;
-        for (int i = 0; i < trace->events.count; i++)
-            visits += trace->events.items[i].inst == barrier;
+        int visits = trace->visits[barrier->id];
         if (trace->misses_barriers)
             continue;
         if (expected >= 0 && visits != expected)
@@ -115,6 +115,49 @@ static bool check_barriers(TracedGroup group, Diags *diags) {
                     "the threads part in", guard->position);
     }
     return are_sound;
+}
+
+/* Threads that are in the first subgroup, whatever the group's real size. */
+static Traces trace_subgroup(TracedGroup group) {
+    static const int lanes[] = {0, 1, 2, 3, SUBGROUP_SIZE / 2, SUBGROUP_SIZE - 1};
+    int count = count_thread_axes(group.function) == 1 ? (int)COUNT_OF(lanes) : SMALL_SIDE;
+    for (int axis = 0; axis < 3; axis++)
+        group.size[axis] = LARGE_SIDE;
+    Traces traces = {0};
+    for (int i = 0; i < count; i++)
+        PUSH(group.arena, traces, trace_thread(&group, (int[3]){lanes[i]}));
+    return traces;
+}
+
+static void check_matrix_operations(TracedGroup group, Diags *diags) {
+    Traces traces = {0};
+    const Inst *reported = NULL;
+    FOR_EACH_NESTED (inst, group.function->body) {
+        const Inst *guard = ir_needs_every_lane(inst) ? find_guard(group.varying, inst) : NULL;
+        if (!guard || guard == reported)
+            continue;
+        traces = traces.count > 0 ? traces : trace_subgroup(group);
+        if (!is_reached_unevenly(&traces, inst))
+            continue;
+        reported = guard;
+        diag_relate(diags->arena,
+                    report(diags, E_DIVERGENT_MATRIX, inst->position,
+                           "only some threads of a warp reach this matrix operation"),
+                    "the threads part in", guard->position);
+    }
+}
+
+static void check_copies(const Function *function, Diags *diags) {
+    const Inst *copy = NULL;
+    bool commits = false, awaits = false;
+    FOR_EACH_NESTED (inst, function->body) {
+        copy = !copy && inst->op == OP_COPY ? inst : copy;
+        commits |= inst->op == OP_COMMIT_COPIES;
+        awaits |= inst->op == OP_AWAIT_COPIES;
+    }
+    if (copy && !(commits && awaits))
+        report(diags, E_UNAWAITED_COPY, copy->position, "the kernel never %s this copy into %s",
+               awaits ? "commits" : "waits for", array_label(diags->arena, copy->array));
 }
 
 static bool reads_element(Inst *value, const Inst *store, int depth) {
@@ -150,6 +193,8 @@ void rule_threads(const Function *function, Diags *diags) {
                          .guess = 64};
     if (check_barriers(group, diags))
         rule_local_races(group, diags);
+    check_matrix_operations(group, diags);
+    check_copies(function, diags);
     check_shared_updates(&group, diags);
     arena_release(&scratch);
 }

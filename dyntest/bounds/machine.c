@@ -34,6 +34,7 @@ static int64_t thread_value(const Grid *grid, const Thread *thread, Op op, int a
     return op == OP_LOCAL_ID     ? thread->local[axis]
            : op == OP_GROUP_ID   ? thread->group[axis]
            : op == OP_GLOBAL_ID  ? thread->group[axis] * grid->local[axis] + thread->local[axis]
+           : op == OP_LANE       ? lane_in_group(thread->local, grid->local[0], grid->local[1])
            : op == OP_GROUP_SIZE ? grid->local[axis]
                                  : grid->global[axis];
 }

@@ -78,11 +78,12 @@ static bool splits_subgroup(const Subject *s, GroupSize size) {
 
 GroupSizes likely_group_sizes(Subject *s) {
     GroupSizes likely = {0};
-    GroupSize only = s->dimensions ? guesses[s->dimensions - 1][0] : (GroupSize){{1, 1, 1}};
+    int axes = s->outline->group_axes > 0 ? s->outline->group_axes : s->dimensions;
+    GroupSize only = axes > 0 ? guesses[axes - 1][0] : (GroupSize){{1, 1, 1}};
     bool is_open = s->dimensions > 0 && !find_pinned(s, &only) && !local_memory_follows_group(s);
     int64_t best = 0;
     for (int i = 0; is_open && i < MAX_GUESSES; i++) {
-        GroupSize size = guesses[s->dimensions - 1][i];
+        GroupSize size = guesses[axes - 1][i];
         int64_t coverage =
             size.sides[0] && divides_pinned_threads(s, size) ? local_coverage(s, size) : -1;
         likely.count = coverage > best ? 0 : likely.count;
@@ -97,7 +98,7 @@ GroupSizes likely_group_sizes(Subject *s) {
 
 GroupSize smallest_group_size(const Subject *s) {
     int side = s->outline->has_subgroups ? shadowed_simulator()->target.subgroup_size : 2;
-    return (GroupSize){{side, s->dimensions > 1 ? 2 : 1, 1}};
+    return (GroupSize){{side, s->outline->group_axes > 1 ? 2 : 1, 1}};
 }
 
 static void probe_with_spare_groups(Subject *s, Case *input, const Probe *first, int spare,

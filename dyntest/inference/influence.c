@@ -37,6 +37,7 @@ static Influence thread_influence(const Tracer *t, const Inst *inst) {
     Mask any = inst->op == OP_GLOBAL_ID    ? MARK_VARIES | threads | group | guards
                : inst->op == OP_GROUP_ID   ? MARK_VARIES | threads | guards
                : inst->op == OP_LOCAL_ID   ? MARK_VARIES | group
+               : inst->op == OP_LANE       ? MARK_VARIES | group
                : inst->op == OP_GROUP_SIZE ? group
                                            : threads;
     return (Influence){.any = any, .spans = any & guards};

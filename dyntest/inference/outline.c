@@ -42,23 +42,21 @@ static bool find_origin(Subject *s, Instance *instance, int index, Datum datum, 
     return true;
 }
 
-/* A lane's number is made from the local ids on all three axes, so with subgroups those say
- * nothing. */
 static void note_thread_axis(Subject *s, const Inst *inst) {
-    if (s->outline->has_subgroups && (inst->op == OP_LOCAL_ID || inst->op == OP_GROUP_SIZE))
-        return;
     bool is_collective =
         ir_is_collective(inst) || (inst->array && inst->array->space == SPACE_LOCAL);
     int axes = op_is(inst->op, OP_THREAD) ? (int)inst->imm + 1 : is_collective;
     s->dimensions = MAX(s->dimensions, axes);
+    if (ir_is_id_in_group(inst) || inst->op == OP_GROUP_SIZE)
+        s->outline->group_axes = MAX(s->outline->group_axes, axes);
 }
 
-static bool is_shuffle(const Inst *inst) {
-    return inst->op == OP_SHUFFLE;
+static bool involves_subgroup(const Inst *inst) {
+    return inst->op == OP_SHUFFLE || inst->op == OP_LANE;
 }
 
 static void survey(Subject *s, Outline *outline) {
-    outline->has_subgroups = ir_find_in(outline->function->body, is_shuffle);
+    outline->has_subgroups = ir_find_in(outline->function->body, involves_subgroup);
     const int *use_counts = ir_count_uses(outline->function);
     FOR_EACH_NESTED (inst, outline->function->body) {
         const Array *array = inst->array;

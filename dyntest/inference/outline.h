@@ -41,6 +41,7 @@ struct Outline {
     int array_count;
     Influence *influences; /* By value. */
     Uses uses;
+    int group_axes; /* Along later axes, the kernel cannot tell a group's threads apart. */
     bool has_local_memory, has_subgroups;
     bool is_inexact; /* The design lets its results differ from the reference's. */
     bool reorders_floats;

@@ -134,6 +134,9 @@ static Bits access_memory(Prober *p, const Inst *inst) {
 }
 
 static Bits thread_value(const Prober *p, const Inst *inst) {
+    if (inst->op == OP_LANE)
+        return (Bits)lane_in_group(p->local_id, variable_value(p, p->subject->group[0]),
+                                   variable_value(p, p->subject->group[1]));
     int axis = (int)inst->imm;
     int64_t size = variable_value(p, p->subject->group[axis]);
     return (Bits)(inst->op == OP_LOCAL_ID     ? p->local_id[axis]

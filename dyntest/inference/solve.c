@@ -76,8 +76,10 @@ static void fit_grid(Solver *solver) {
     int64_t smallest = smallest_size(solver);
     for (int axis = 0; axis < s->dimensions; axis++) {
         int64_t side = s->group_size[axis];
+        /* A row of threads that is one of many most often makes a square block. */
+        int64_t block = s->outline->group_axes == 1 ? s->group_size[0] : side;
         int64_t groups =
-            s->is_guarded ? ceil_div(solver->probe->guard_bounds[axis], side) : smallest / side;
+            s->is_guarded ? ceil_div(solver->probe->guard_bounds[axis], side) : smallest / block;
         if (!s->threads[axis]->is_pinned)
             set(solver, s->threads[axis], MAX(groups, 1) * side);
     }

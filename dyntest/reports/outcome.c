@@ -28,6 +28,16 @@ static void add_findings(cJSON *outcome, const Findings *findings) {
     }
 }
 
+/* In a kernel that was unrolled by hand, one mistake shows on dozens of lines. */
+enum { MOST_OF_A_KIND = 4 };
+
+static int count_with_code(const Findings *findings, const char *code) {
+    int count = 0;
+    for (int i = 0; i < findings->list.count; i++)
+        count += equals(findings->list.items[i].diag->code, code);
+    return count;
+}
+
 cJSON *outcome_new(const Campaign *campaign, const Method *kernel, const Diags *found,
                    const Diags *problems) {
     Arena *arena = campaign->arena;
@@ -42,7 +52,8 @@ cJSON *outcome_new(const Campaign *campaign, const Method *kernel, const Diags *
         Diag *diag = found->list.items[i];
         if (!diag_place(diag))
             diag_locate(found->arena, diag, &(Position){.method = kernel});
-        if (name_table_add(&messages, diag->message))
+        if (count_with_code(&findings, diag->code) < MOST_OF_A_KIND &&
+            name_table_add(&messages, diag->message))
             findings_add(&findings, diag);
     }
     cJSON *outcome = cJSON_CreateObject();

@@ -71,6 +71,10 @@ final class Oracle {
                 && failure.getMessage().contains("has no `double` arithmetic");
     }
 
+    static TornadoDevice watchedGpu() {
+        return RUNTIME.getBackend(0).getDevice(WATCHED_GPU);
+    }
+
     static boolean isSimulated(TornadoDevice device) {
         return device.getBackendIndex() == 0;
     }

@@ -25,6 +25,7 @@ import uk.ac.manchester.tornado.api.WorkerGrid1D;
 import uk.ac.manchester.tornado.api.WorkerGrid2D;
 import uk.ac.manchester.tornado.api.common.TornadoDevice;
 import uk.ac.manchester.tornado.api.enums.TornadoVMBackendType;
+import uk.ac.manchester.tornado.api.exceptions.TornadoBailoutRuntimeException;
 import uk.ac.manchester.tornado.api.types.FP8;
 import uk.ac.manchester.tornado.api.types.HalfFloat;
 import uk.ac.manchester.tornado.api.types.arrays.ByteArray;
@@ -242,6 +243,15 @@ final class TensorCoresTest {
             expect(IndexOutOfBoundsException.class, "128", () -> place(device, in, 0, 0, 1));
             assertEquals(expected, place(device, in, 0, 0, 0).toHeapArray());
         });
+    }
+
+    static void testPartOfAWarpIsRefused() throws Throwable {
+        HalfFloatArray in = wholeHalves(256);
+        IntArray places = new IntArray(3);
+        FloatArray out = new FloatArray(SUMS);
+        Oracle.onEachDevice(device -> expect(TornadoBailoutRuntimeException.class, "multiple of 32 threads",
+                () -> run(device, groups(1, 48),
+                        sending(in, places).task("t", TensorKernels::placed, CONTEXT, in, places, out), out)));
     }
 
     static void testDotProductsOfBytes() throws Throwable {

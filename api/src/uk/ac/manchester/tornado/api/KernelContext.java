@@ -119,7 +119,10 @@ public class KernelContext {
         return value;
     }
 
-    /** A tile of zeros. */
+    /**
+     * A tile of zeros. The 32 threads of a subgroup should make each {@code simdgroupMatrix} call
+     * together, with the same arguments; then they share the work.
+     */
     public Matrix8x8Float simdgroupMatrixZero() {
         return new Matrix8x8Float();
     }
@@ -177,15 +180,13 @@ public class KernelContext {
      */
     public void matrixMultiply8x8(FloatArray a, int aBase, int aStride, FloatArray b, int bBase,
                                   int bStride, FloatArray c, int cBase, int cStride, int depth) {
-        for (int row = 0; row < 8; row++) {
-            for (int column = 0; column < 8; column++) {
-                float sum = 0;
-                for (int k = 0; k < depth; k++) {
-                    sum += a.get(aBase + row * aStride + k) * b.get(bBase + k * bStride + column);
-                }
-                c.set(cBase + row * cStride + column, sum);
-            }
+        Matrix8x8Float sums = simdgroupMatrixZero();
+        for (int k = 0; k < depth; k += 8) {
+            Matrix8x8Float left = simdgroupMatrixLoad(a, aBase + k, aStride);
+            Matrix8x8Float right = simdgroupMatrixLoad(b, bBase + k * bStride, bStride);
+            sums = simdgroupMatrixMultiplyAccumulate(left, right, sums);
         }
+        simdgroupMatrixStore(sums, c, cBase, cStride);
     }
 
     /** Reads a local tile whose 16-byte pieces are permuted to spread over the memory banks. */
@@ -250,7 +251,7 @@ public class KernelContext {
         return lowest & 0xFF | (second & 0xFF) << 8 | (third & 0xFF) << 16 | highest << 24;
     }
 
-    /** Closes a group of copies. Here a copy is complete when it returns, so none is pending. */
+    /** Makes one group of the copies that the thread has started since its last call. */
     public void asyncCopyCommit() {}
 
     /**
