@@ -240,18 +240,18 @@ static void restrain_compilers(void) {
 
 void opencl_find_devices(Backend *backend, Diags *diags) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    /* The guards inside this one end sooner: Java threads are running meanwhile. */
+    signal_guard_enter();
     pthread_once(&once, restrain_compilers);
     char **original = environ;
     /* PoCL offers its device that runs in the caller only when asked this way. */
     char **extended = environment_with(diags->arena, "POCL_DEVICES=basic pthread");
     environ = extended;
-    /* The guards inside this one end sooner: Java threads are running meanwhile. */
-    signal_guard_enter();
     if (opencl_bind(diags))
         list_devices(backend, diags);
-    signal_guard_leave();
     if (environ == extended)
         environ = original;
+    signal_guard_leave();
 }
 
 static bool start_engine(Device *device, Engine *engine, Diags *diags) {

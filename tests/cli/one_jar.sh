@@ -52,8 +52,9 @@ run 0 "${java[@]}" --module-path "$api" --add-modules tornado.api --enable-nativ
     -cp "$app" VectorAdd
 expect_exactly "$answer"
 
+# These share the real driver.
 for jar in "$api" "$in_sdk"; do
-    run 0 "${java[@]}" -cp "$app" Loaders "$jar" "$app"
+    run 0 "${java[@]}" -Dtornado.simulator.priority=0 -cp "$app" Loaders "$jar" "$app"
     expect_exactly "$(printf '%s\n' "$answer"{,,,})"
 done
 
