@@ -33,6 +33,7 @@ static const Pass passes[] = {
     {"footprints", pass_footprints},
     {"split-edges", pass_split_edges},
     {"partition", pass_partition},
+    {"guard-loops", pass_guard_loops},
     {"widen", pass_widen},
     {"lower-memory", pass_lower_memory},
     {"play-groups", pass_play_groups},

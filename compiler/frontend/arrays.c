@@ -59,7 +59,12 @@ static int64_t fixed_length(Frontend *f, Inst **length) {
     else if ((int64_t)value < 0 || (int64_t)value > MAX_PRIVATE_BYTES / 8)
         refuse(f, E_DEVICE_LIMIT, "a kernel cannot make an array of length %d", (int)value);
     else {
-        *length = ir_int(f->b, (int64_t)value);
+        Inst *constant = ir_int(f->b, (int64_t)value);
+        /* The number is in the source already, and as a constant it lets loops over the array
+         * unroll. */
+        if ((*length)->op == OP_PARAM)
+            (*length)->replacement = constant;
+        *length = constant;
         return (int64_t)value;
     }
     return -1;

@@ -86,6 +86,8 @@ Function *pass_fuse(Compilation *c, Function *function);
 Function *pass_split_edges(Compilation *c, Function *function);
 /* Splits the function into host code and KERNELs, with a schedule for each parallel nest. */
 Function *pass_partition(Compilation *c, Function *function);
+/* On a GPU, moves the checks of a KernelContext kernel's loops to one test ahead of each. */
+Function *pass_guard_loops(Compilation *c, Function *function);
 /* Merges neighbouring accesses into vector ones. */
 Function *pass_widen(Compilation *c, Function *function);
 /* Turns checks and faults into code that writes the fault record. */

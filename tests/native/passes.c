@@ -24,8 +24,11 @@ static Function *parsed(Arena *arena, const char *text) {
 static const char *after_passes(Arena *arena, const char *text) {
     Diags diags = {.arena = arena};
     Target target = {.compute_units = 1, .max_group_size = 256, .has_fp64 = true};
-    Compilation c = {
-        .arena = arena, .request = &(CompileRequest){0}, .target = &target, .diags = &diags};
+    Compilation c = {.arena = arena,
+                     .request = &(CompileRequest){0},
+                     .target = &target,
+                     .diags = &diags,
+                     .uses_threads = true};
     Function *function = parsed(arena, text);
     char *names = arena_strndup(arena, text, strcspn(text, "\n"));
     for (const char *name; (name = strsep(&names, "; "));) {

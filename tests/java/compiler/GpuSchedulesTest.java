@@ -378,4 +378,51 @@ final class GpuSchedulesTest {
             }
         });
     }
+
+    static float sumOfRows(float[] in, int start, int rows, int thread, int width, int pitch) {
+        float sum = 0;
+        for (int row = 0; row < rows; row += 3) {
+            for (int column = 0; column < width; column++) {
+                sum += in[start + row * pitch + column] * thread;
+            }
+        }
+        return sum;
+    }
+
+    static void sumRowsByGroup(KernelContext context, float[] in, float[] out, int[] walk, int threads, int pitch) {
+        float[] sums = context.allocateFloatLocalArray(threads);
+        sums[context.localIdx] = sumOfRows(in, walk[0], walk[1], context.localIdx, threads, pitch);
+        context.localBarrier();
+        out[context.localIdx] = sums[threads - 1 - context.localIdx];
+    }
+
+    /** Each case is a start, a number of rows and a pitch. The rows are 4 long, in an array of 100. */
+    static void testChecksMoveAheadOfLoops() throws Throwable {
+        int[][] cases = {{6, 10, 10}, {7, 10, 10}, {-1, 10, 10}, {500, 0, 10}, {90, 10, -10}, {89, 10, -10}, {97, 10, -10},
+            // The first and the last row are in range, because the index wraps around.
+            {0, 1 + 3 * 64, 1 << 26}};
+        float[] in = Oracle.random(100);
+        for (int[] walk : cases) {
+            Oracle.onEachDevice(device -> {
+                float[] out = new float[4];
+                WorkerGrid2D grid = new WorkerGrid2D(4, 1);
+                grid.setLocalWork(4, 1, 1);
+                TaskGraph graph = new TaskGraph("g").transferToDevice(DataTransferMode.EVERY_EXECUTION, in, walk)
+                        .task("t", GpuSchedulesTest::sumRowsByGroup, new KernelContext(), in, out, walk, 4, walk[2])
+                        .transferToHost(DataTransferMode.EVERY_EXECUTION, out);
+                var plan = new TornadoExecutionPlan(graph.snapshot()).withGridScheduler(new GridScheduler("g.t", grid));
+                float[] expected = new float[4];
+                try {
+                    for (int thread = 0; thread < 4; thread++) {
+                        expected[3 - thread] = sumOfRows(in, walk[0], walk[1], thread, 4, walk[2]);
+                    }
+                } catch (ArrayIndexOutOfBoundsException outOfRange) {
+                    Check.assertThrows(ArrayIndexOutOfBoundsException.class, () -> Oracle.execute(plan, device));
+                    return;
+                }
+                Oracle.execute(plan, device);
+                Check.assertEquals(-1, Arrays.mismatch(expected, out));
+            });
+        }
+    }
 }
