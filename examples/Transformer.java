@@ -137,7 +137,8 @@ public class Transformer {
         }
         float scale = 1 / TornadoMath.sqrt(groupSum(context, partial, GROUP, squares) / width + EPSILON);
         for (int i = context.localIdx; i < width; i += GROUP) {
-            out.set(i, new HalfFloat(x.get(i) * scale * (1 + gain.get(i).getFloat32())));
+            float scaled = x.get(i) * scale * (1 + gain.get(i).getFloat32());
+            out.set(i, new HalfFloat(scaled));
         }
     }
 
@@ -223,7 +224,8 @@ public class Transformer {
     static void gate(FloatArray gateAndUp, HalfFloatArray out, int hidden) {
         for (@Parallel int i = 0; i < hidden; i++) {
             float gate = gateAndUp.get(i);
-            out.set(i, new HalfFloat(gate / (1 + TornadoMath.exp(-gate)) * gateAndUp.get(hidden + i)));
+            float gated = gate / (1 + TornadoMath.exp(-gate)) * gateAndUp.get(hidden + i);
+            out.set(i, new HalfFloat(gated));
         }
     }
 
