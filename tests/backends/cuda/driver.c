@@ -18,6 +18,7 @@ typedef struct Command {
     const void *from; /* A launch's params; NULL for a fill. */
     size_t bytes;
     unsigned char fill;
+    void (*on_host)(void *to);
 } Command;
 
 struct CUgraph_st {
@@ -135,6 +136,8 @@ CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *address, void *memory, unsign
 static void perform(const Command *command) {
     if (command->kernel)
         ptx_run(command->kernel, command->groups, command->size, command->from);
+    else if (command->on_host)
+        command->on_host(command->to);
     else if (command->from)
         memmove(command->to, command->from, command->bytes);
     else
@@ -160,6 +163,11 @@ CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream 
 
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t bytes, CUstream stream) {
     return submit(stream, (Command){.to = (void *)(uintptr_t)to, .bytes = bytes, .fill = value});
+}
+
+/* The stand-in for the libraries queues its work so. */
+CUresult cuLaunchHostFunc(CUstream stream, void (*function)(void *), void *data) {
+    return submit(stream, (Command){.on_host = function, .to = data});
 }
 
 /* Its messages go to standard error, and it takes none older than sm_75. */

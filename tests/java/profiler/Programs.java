@@ -11,7 +11,9 @@ import uk.ac.manchester.tornado.api.TornadoExecutionPlan;
 import uk.ac.manchester.tornado.api.annotations.Parallel;
 import uk.ac.manchester.tornado.api.enums.ProfilerMode;
 import uk.ac.manchester.tornado.api.exceptions.TornadoExecutionPlanException;
+import uk.ac.manchester.tornado.api.types.arrays.FloatArray;
 import uk.ac.manchester.tornado.api.types.arrays.IntArray;
+import uk.ac.manchester.tornado.cublas.CuBlas;
 
 /** Programs for tornado-prof to watch: {@code Programs NAME COUNT}, or {@code Programs steady FILE}. */
 public final class Programs {
@@ -60,6 +62,15 @@ public final class Programs {
                 .task("d", Programs::takes20, values).transferToHost(EVERY_EXECUTION, values);
     }
 
+    private static TaskGraph callingALibrary() {
+        FloatArray matrix = new FloatArray(16), x = new FloatArray(4), y = new FloatArray(4);
+        TaskGraph graph = new TaskGraph("g").transferToDevice(FIRST_EXECUTION, matrix, x);
+        for (int i = 0; i < 4; i++) {
+            graph.libraryTask("t" + i, CuBlas::cublasSgemv, 0, 4, 4, 1f, matrix, 4, x, 1, 0f, y, 1);
+        }
+        return graph.transferToHost(EVERY_EXECUTION, y);
+    }
+
     private static void run(TaskGraph graph, int count) throws TornadoExecutionPlanException {
         try (TornadoExecutionPlan plan = new TornadoExecutionPlan(graph.snapshot())) {
             for (int i = 0; i < count; i++) {
@@ -97,6 +108,7 @@ public final class Programs {
         switch (args[0]) {
             case "steady" -> steady(Path.of(args[1]));
             case "chain" -> run(chain(), Integer.parseInt(args[1]));
+            case "library" -> run(callingALibrary(), Integer.parseInt(args[1]));
             case "mistakes" -> mistakes(Integer.parseInt(args[1]));
             case "profiled" -> {
                 try (TornadoExecutionPlan plan = new TornadoExecutionPlan(chain().snapshot())) {
