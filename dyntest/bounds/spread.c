@@ -4,6 +4,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 enum {
     MAX_POINTS = 8,
@@ -205,7 +206,7 @@ Spread spread_fold(Op op, Type operand, Type result, const Spread *given) {
     if (op == OP_SELECT)
         return spread_is_exact(given[0]) ? given[given[0].low ? 1 : 2]
                                          : spread_join(result, given[1], given[2]);
-    int count = op == OP_FMA ? 3 : op_info[op].signature[1] == ':' ? 1 : 2;
+    int count = (int)strcspn(op_info[op].signature, ":");
     bool is_exact = true;
     for (int i = 0; i < count; i++)
         is_exact &= spread_is_exact(given[i]);
