@@ -56,8 +56,8 @@ void unit_take_text(Unit *unit, const char *text, bool keeps_text) {
     unit->package = source_package(&unit->arena, text);
     unit->package_hash = hash_string(HASH_START, unit->package);
     unit->names = top_level_names(&unit->arena, unit->path, text);
-    unit->mentions_api =
-        strstr(text, "uk.ac.manchester.tornado.api") && !starts_with(unit->package, API_PACKAGE);
+    /* The end of the package's name, and all of the module's. */
+    unit->mentions_api = strstr(text, "tornado.api") && !starts_with(unit->package, API_PACKAGE);
     arena_release(&old);
 }
 

@@ -62,5 +62,13 @@ serve 1 'select(.params.diagnostics).params | "\(.version):\(.diagnostics | map(
 )
 expect_exactly '1:[1] 1:[] 3:[] 4:[1] 5:[1] 6:[]'
 
+text='"import module tornado.api; class Clock { static void k(long[] a) { '$(
+    )'for (@Parallel int i = 0; i < 9; i++) a[i] = System.nanoTime(); } }"'
+serve 1 'select(.params.diagnostics).params.diagnostics | length' < <(
+    request 1 initialize '{}'
+    notify textDocument/didOpen "{\"textDocument\": {$uri, \"version\": 1, \"text\": $text}}" && settle
+)
+expect_exactly 1
+
 run 2 tornado-lsp --port 80
 expect 'usage: tornado-lsp'
