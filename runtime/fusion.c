@@ -6,6 +6,7 @@ enum { MAX_FUSED_TASKS = 32 };
 typedef struct Run {
     const Schedule *schedule;
     int first, count;
+    LIST(Slot *) slots; /* Those that its steps use. */
 } Run;
 
 static bool can_fuse(const Step *step, const Step *first) {
@@ -38,20 +39,19 @@ static Usage usage_of(Run run, const Slot *slot) {
 
 /* Whether running the tasks again, after the execution, would store the same values again. */
 static bool is_repeatable(Run run) {
-    for (int i = 0; i < run.schedule->slots.count; i++) {
-        const Slot *slot = run.schedule->slots.items[i];
+    for (int i = 0; i < run.slots.count; i++) {
+        const Slot *slot = run.slots.items[i];
         Usage usage = usage_of(run, slot);
-        if (usage.inside &&
-            (slot->is_shared || usage.written_outside ||
-             (usage.written_inside && usage.read_inside && !usage.overwritten_first)))
+        if (slot->is_shared || usage.written_outside ||
+            (usage.written_inside && usage.read_inside && !usage.overwritten_first))
             return false;
     }
     return run.schedule->device;
 }
 
 static void mark_unobserved(Draft *draft, Run run, bool is_unobserved) {
-    for (int i = 0; i < run.schedule->slots.count; i++) {
-        const Slot *slot = run.schedule->slots.items[i];
+    for (int i = 0; i < run.slots.count; i++) {
+        const Slot *slot = run.slots.items[i];
         Usage usage = usage_of(run, slot);
         if (!slot->declared.modes && !slot->item->field && usage.overwritten_first &&
             usage.read_inside && !usage.outside)
@@ -59,7 +59,22 @@ static void mark_unobserved(Draft *draft, Run run, bool is_unobserved) {
     }
 }
 
+static void list_slots(Arena *arena, Run *run) {
+    Step *const *steps = &run->schedule->steps.items[run->first];
+    for (int i = 0; i < run->count; i++) {
+        for (int u = 0; u < steps[i]->uses.count; u++) {
+            Slot *slot = steps[i]->uses.items[u].slot;
+            int first_user = 0;
+            while (!step_use(steps[first_user], slot))
+                first_user++;
+            if (slot && first_user == i)
+                PUSH(arena, run->slots, slot);
+        }
+    }
+}
+
 static Step *fuse(Draft *draft, Run run, bool may_follow_fault) {
+    list_slots(&draft->plan->call->arena, &run);
     Diags ignored = {.arena = &draft->plan->call->arena};
     mark_unobserved(draft, run, is_repeatable(run));
     Step *step = draft_compile(draft, run.first, run.count, may_follow_fault, &ignored);
@@ -70,9 +85,8 @@ static Step *fuse(Draft *draft, Run run, bool may_follow_fault) {
     bool skips = false;
     for (int i = 0; i < step->uses.count; i++)
         skips |= step->uses.items[i].access.is_skipped;
-    for (int i = 0; skips && i < run.schedule->slots.count; i++)
-        run.schedule->slots.items[i]->feeds_recompute |=
-            usage_of(run, run.schedule->slots.items[i]).inside;
+    for (int i = 0; skips && i < run.slots.count; i++)
+        run.slots.items[i]->feeds_recompute = true;
     return step;
 }
 
