@@ -61,6 +61,12 @@ const char *usage_help(Arena *arena, const Usage *usage) {
     return text_string(&out);
 }
 
+/* It keeps the order of operands, and its place in a word, from an earlier scan. */
+static void restart_getopt(const char *letters) {
+    optind = 0;
+    getopt_long_only(1, (char *[]){"", NULL}, letters, &(struct option){0}, NULL);
+}
+
 FlagScan flag_scan_start(Arena *arena, const Usage *usage, OperandOrder order, int argc,
                          char **argv) {
     Text letters = {.arena = arena};
@@ -79,6 +85,7 @@ FlagScan flag_scan_start(Arena *arena, const Usage *usage, OperandOrder order, i
         }
     }
     PUSH(arena, words, (struct option){0});
+    restart_getopt(text_string(&letters));
     return (FlagScan){.usage = usage,
                       .argc = argc,
                       .argv = argv,

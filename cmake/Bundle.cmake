@@ -14,6 +14,10 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
     return()
 endif()
 
+# Left empty, one of these would make a pattern that starts at the root of the file system.
+if(NOT ROOT OR NOT LICENCES OR NOT OUTPUT)
+    message(FATAL_ERROR "ROOT, LICENCES and OUTPUT must be set")
+endif()
 set(folder "${OUTPUT}/META-INF/gyre/${NAME}")
 file(REMOVE_RECURSE "${OUTPUT}")
 string(REPLACE , ";" patterns "${PATTERNS}")

@@ -31,11 +31,11 @@ static Fields lane_fields(Arena *arena, const char *type, const char *name) {
                      [FIELD_THREAD] = number(arena, gettid())}};
 }
 
-/* A virtual thread has no name unless it was given one. */
+/* A virtual thread has no name unless it was given one. Nor has one outside a JVM. */
 static const char *java_thread_name(Arena *arena) {
     jvmtiThreadInfo info;
     const char *name = "";
-    if (JVMTI(GetThreadInfo, NULL, &info) == JVMTI_ERROR_NONE) {
+    if (java.jvmti && JVMTI(GetThreadInfo, NULL, &info) == JVMTI_ERROR_NONE) {
         name = arena_strdup(arena, info.name);
         JVMTI(Deallocate, (unsigned char *)info.name);
     }

@@ -38,6 +38,12 @@ endfunction()
 file(GLOB_RECURSE fixtures CONFIGURE_DEPENDS java/fixtures/*.java)
 gyre_test_classes(fixtures "${GYRE_JAVA_HOME}" ${fixtures})
 
+# They load the JDK's libraries, so a cross-build names a JDK for its processor.
+if(NOT GYRE_TARGET_JAVA_HOME)
+    set(GYRE_TARGET_JAVA_HOME "${GYRE_JAVA_HOME}")
+endif()
+add_custom_target(native_tests)
+add_dependencies(native_tests fixtures)
 file(GLOB native_tests CONFIGURE_DEPENDS native/*.c)
 foreach(source IN LISTS native_tests)
     cmake_path(GET source STEM name)
@@ -47,7 +53,8 @@ foreach(source IN LISTS native_tests)
     endif()
     add_executable(native-${name} ${source})
     target_link_libraries(native-${name} PRIVATE $<TARGET_NAME_IF_EXISTS:gyre_profiler> gyre_dyntest gyre_launcher)
-    gyre_test(native/${name} "${GYRE_JAVA_HOME}" native-${name})
+    add_dependencies(native_tests native-${name})
+    gyre_test(native/${name} "${GYRE_TARGET_JAVA_HOME}" native-${name})
 endforeach()
 
 # HotSpot takes SIGSEGV itself and keeps memory until it exits.

@@ -99,7 +99,7 @@ void keep_tile(Nest *n, Array *copy, Inst *const *values, const Span *spans, Ins
 /* tally.c */
 void find_tallies(Nest *n);
 /* The copy of an array, or NULL. */
-Array *tally_of(const Nest *n, const Array *array);
+Array *tally_copy(const Nest *n, const Array *array);
 bool rewrite_tally(Nest *n, Rewriter *r, Inst *inst);
 void clear_tallies(Nest *n, const Inst *kernel);
 void flush_tallies(Nest *n, const Inst *kernel);

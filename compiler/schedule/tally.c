@@ -6,7 +6,7 @@ enum { TALLY_BYTES = 16 << 10, SMALLEST_COPY = 256, ROUNDS_AN_ELEMENT = 1024 };
 /* On a CPU a group is one work-item, whose copy is private and needs no atomics. */
 enum { CPU_TALLY_BYTES = 64 << 10, CPU_ROUNDS_AN_ELEMENT = 64 };
 
-Array *tally_of(const Nest *n, const Array *array) {
+Array *tally_copy(const Nest *n, const Array *array) {
     for (int i = 0; i < n->tallies.count; i++)
         if (n->tallies.items[i].array == array)
             return n->tallies.items[i].copy;
@@ -19,7 +19,7 @@ void find_tallies(Nest *n) {
         is_cpu ? CPU_TALLY_BYTES : MIN(TALLY_BYTES, n->c->target->local_memory_bytes / 2);
     const int *uses = NULL;
     FOR_EACH_NESTED (inst, n->body) {
-        if (inst->op != OP_ATOMIC_ADD || tally_of(n, inst->array))
+        if (inst->op != OP_ATOMIC_ADD || tally_copy(n, inst->array))
             continue;
         uses = uses ? uses : ir_count_uses(n->source);
         int64_t length = known_length(n->c, inst->array), size = SMALLEST_COPY;
@@ -38,7 +38,7 @@ void find_tallies(Nest *n) {
 }
 
 bool rewrite_tally(Nest *n, Rewriter *r, Inst *inst) {
-    Array *copy = inst->op == OP_ATOMIC_ADD ? tally_of(n, inst->array) : NULL;
+    Array *copy = inst->op == OP_ATOMIC_ADD ? tally_copy(n, inst->array) : NULL;
     if (copy)
         ir_access(n->b, OP_ATOMIC_ADD, copy, mapped_all(r, inst->args, 2), 2);
     return copy;

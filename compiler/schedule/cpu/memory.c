@@ -201,7 +201,7 @@ static void emit_new_array(Vectoriser *v, const Array *array) {
 
 void emit_memory_op(Vectoriser *v, int part, const Inst *inst) {
     Inst atomic = *inst;
-    atomic.array = tally_of(v->n, inst->array) ? tally_of(v->n, inst->array) : inst->array;
+    atomic.array = tally_copy(v->n, inst->array) ? tally_copy(v->n, inst->array) : inst->array;
     if (inst->op == OP_LOAD || inst->op == OP_STORE)
         emit_plain_access(v, part, inst);
     else if (inst->op == OP_REDUCE)
