@@ -85,6 +85,8 @@ Function *frontend_run(Compilation *c) {
         ir_return(f.b);
         if (!f.must_restart && f.shares_tiles && (c->has_failed || !lanes_agree_on_tiles(&f)))
             f.must_restart = lessons.keeps_whole_tiles = true;
+        if (!f.must_restart && !c->has_failed && writes_source_of_copy(f.b->function))
+            f.must_restart = lessons.copies_at_once = true;
         if (!f.must_restart) {
             f.b->function->name = c->program->name ? c->program->name : "task";
             return c->has_failed ? NULL : f.b->function;

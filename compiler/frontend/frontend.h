@@ -120,7 +120,7 @@ typedef struct Lessons {
     LIST(DeviceField) written_fields;
     LIST(const uint8_t *) virtual_sites; /* Arrays that outlive a round of their loop. */
     LIST(Flow *) flows;
-    bool keeps_whole_tiles;
+    bool keeps_whole_tiles, copies_at_once;
 } Lessons;
 
 typedef struct Frontend {
@@ -306,6 +306,8 @@ bool read_context_field(Frontend *f, const Field *field);
 /* tensor_cores.c */
 /* Returns false if the method of KernelContext is none of these. */
 bool invoke_tensor_core(Frontend *f, const Call *call);
+/* Whether the code writes an array that an asynchronous copy may still be reading. */
+bool writes_source_of_copy(const Function *function);
 
 /* shared_tiles.c */
 bool invoke_shared_tile(Frontend *f, const Call *call);

@@ -305,3 +305,14 @@ bool invoke_tensor_core(Frontend *f, const Call *call) {
     }
     return false;
 }
+
+bool writes_source_of_copy(const Function *function) {
+    FOR_EACH_NESTED (source, function->body) {
+        if (source->op != OP_ADDRESS)
+            continue;
+        FOR_EACH_NESTED (inst, function->body)
+            if (ir_writes(inst) && arrays_may_alias(inst->array, source->array))
+                return true;
+    }
+    return false;
+}

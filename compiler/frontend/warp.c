@@ -197,7 +197,7 @@ void start_copy(Frontend *f, Array *tile, Inst *to, Array *source, Inst *const *
     Builder *b = f->b;
     Inst *branch = NULL;
     if (has_instructions_of(f->c->target, FIRST_WITH_MATRICES) && tile->space == SPACE_LOCAL &&
-        source->space == SPACE_GLOBAL && !source->is_misaligned) {
+        source->space == SPACE_GLOBAL && !source->is_misaligned && !f->lessons->copies_at_once) {
         /* The instruction takes only a whole word of memory. */
         Term spare = AND(term_of(b, from[0]), 4 / type_size(source->element) - 1);
         branch = ir_begin_if(b, EQ(spare, 0).inst);

@@ -8,6 +8,12 @@
 
 enum { MOST_STEPS = 40000000 };
 
+/* Its terms have more room than a float, so one that is infinite here may be finite there. */
+static Spread as_on_tensor_core(Spread sum, Spread x, Spread y, int kept_bits) {
+    double larger = fmax(spread_size(TYPE_F32, x), spread_size(TYPE_F32, y));
+    return isinf(larger) ? SPREAD_ANY : spread_widened(TYPE_F32, sum, ldexp(larger, -kept_bits));
+}
+
 static Value fold(const Step *step, const Value *registers) {
     const Value *x = &registers[step->in[0]], *y = &registers[step->in[1]],
                 *z = &registers[step->in[2]];
@@ -16,12 +22,9 @@ static Value fold(const Step *step, const Value *registers) {
                     x->total   ? x->total
                     : y->total ? y->total
                                : z->total};
-    /* A tensor core's sum. */
     if (step->origin->op == OP_ADD && step->origin->imm)
-        result.spread = spread_widened(
-            step->type, result.spread,
-            ldexp(fmax(spread_size(step->type, x->spread), spread_size(step->type, y->spread)),
-                  -(int)step->origin->imm));
+        result.spread =
+            as_on_tensor_core(result.spread, x->spread, y->spread, (int)step->origin->imm);
     if (!type_is_float(step->type))
         result.total = NULL;
     if (result.total && (step->op == OP_ADD || step->op == OP_SUB || step->op == OP_MUL))

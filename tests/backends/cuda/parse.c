@@ -78,10 +78,11 @@ static void parse_instruction(Parser *p, const char *line, const char *const *wo
         words++, count--;
     }
     parse_opcode(p, words[0], &inst);
-    inst.starts_with_vector = strstr(line, words[0])[strlen(words[0]) + 1] == '{';
+    const char *rest = strstr(line, words[0]) + strlen(words[0]);
+    inst.starts_with_vector = rest[strspn(rest, " \t")] == '{';
     for (int i = 1; i < count; i++) {
-        size_t length = strcspn(words[i], "+");
-        if (words[i][length])
+        size_t length = strcspn(words[i], "+|"); /* Nothing reads a shuffle's predicate. */
+        if (words[i][length] == '+')
             inst.offset = strtoll(words[i] + length + 1, NULL, 10);
         inst.operands[inst.operand_count++] =
             operand_named(p, arena_strndup(p->arena, words[i], length));

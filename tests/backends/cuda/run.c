@@ -84,13 +84,14 @@ static void access_memory(const Group *group, Thread *thread, const PtxInst *ins
 static void move(Thread *thread, const PtxInst *inst) {
     Bits *first = &thread->registers[inst->operands[0]->value];
     Bits second = value_of(thread, inst->operands[1]), third = value_of(thread, inst->operands[2]);
+    int half = inst->type.bits / 2;
     if (inst->operand_count == 2) {
         *first = second;
     } else if (inst->starts_with_vector) {
         *first = third;
-        thread->registers[inst->operands[1]->value] = third >> 32;
+        thread->registers[inst->operands[1]->value] = third >> half;
     } else {
-        *first = third << 32 | (uint32_t)second;
+        *first = third << half | (second & (((Bits)1 << half) - 1));
     }
 }
 

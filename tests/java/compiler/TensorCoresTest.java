@@ -11,7 +11,9 @@ import static support.Check.assertThrows;
 import static support.Check.assertTrue;
 import static uk.ac.manchester.tornado.api.enums.DataTransferMode.EVERY_EXECUTION;
 
+import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -34,6 +36,7 @@ import uk.ac.manchester.tornado.api.types.arrays.FloatArray;
 import uk.ac.manchester.tornado.api.types.arrays.HalfFloatArray;
 import uk.ac.manchester.tornado.api.types.arrays.Int8Array;
 import uk.ac.manchester.tornado.api.types.arrays.IntArray;
+import uk.ac.manchester.tornado.api.types.vectors.Half2;
 
 /** Compares the tensor-core methods on each device with plain sums on the JVM. */
 final class TensorCoresTest {
@@ -212,6 +215,18 @@ final class TensorCoresTest {
         });
     }
 
+    static void testCopyTakesWhatWasThereAtItsStart() throws Throwable {
+        int[] expected = new int[WARP];
+        Arrays.fill(expected, 0x01010101);
+        Oracle.onEachDevice(device -> {
+            ByteArray bytes = new ByteArray(4 * WARP);
+            bytes.init((byte) 1);
+            IntArray out = new IntArray(WARP);
+            run(device, groups(1, WARP), sending(bytes).task("t", TensorKernels::clearsItsSource, CONTEXT, bytes, out), out);
+            assertEquals(expected, out.toHeapArray());
+        });
+    }
+
     private static FloatArray place(TornadoDevice device, HalfFloatArray in, int... numbers) throws Exception {
         IntArray places = IntArray.fromElements(numbers);
         FloatArray out = new FloatArray(SUMS);
@@ -252,6 +267,21 @@ final class TensorCoresTest {
         Oracle.onEachDevice(device -> expect(TornadoBailoutRuntimeException.class, "multiple of 32 threads",
                 () -> run(device, groups(1, 48),
                         sending(in, places).task("t", TensorKernels::placed, CONTEXT, in, places, out), out)));
+    }
+
+    static void testPairsOfHalves() throws Throwable {
+        HalfFloatArray in = wholeHalves(2 * WARP), expected = new HalfFloatArray(2 * WARP);
+        IntFunction<Half2> product = lane -> Half2.mult(in.getHalf2(2 * lane), in.getHalf2(2 * (WARP - 1 - lane)));
+        for (int lane = 0; lane < WARP; lane++) {
+            float next = Half2.lowFloat(product.apply(Math.min(lane + 1, WARP - 1)));
+            expected.setHalf2(2 * lane, Half2.add(product.apply(lane), Half2.fromFloats(next, next)));
+        }
+        Oracle.onEachDevice(device -> {
+            HalfFloatArray out = new HalfFloatArray(2 * WARP);
+            String source = run(device, groups(1, WARP), sending(in).task("t", TensorKernels::pairs, CONTEXT, in, out), out);
+            assertEquals(expected.toShortArray(), out.toShortArray());
+            expectInstructions(device, source, device.getTornadoVMBackend() == TornadoVMBackendType.PTX ? "st.global.v2" : "short2");
+        });
     }
 
     static void testDotProductsOfBytes() throws Throwable {

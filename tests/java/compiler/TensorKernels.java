@@ -11,6 +11,7 @@ import uk.ac.manchester.tornado.api.types.arrays.FloatArray;
 import uk.ac.manchester.tornado.api.types.arrays.HalfFloatArray;
 import uk.ac.manchester.tornado.api.types.arrays.Int8Array;
 import uk.ac.manchester.tornado.api.types.arrays.IntArray;
+import uk.ac.manchester.tornado.api.types.vectors.Half2;
 import uk.ac.manchester.tornado.api.utils.QuantizationUtils;
 
 /** The correct kernels of {@link TensorCoresTest}. */
@@ -105,6 +106,16 @@ final class TensorKernels {
         }
     }
 
+    static void clearsItsSource(KernelContext context, ByteArray bytes, IntArray out) {
+        int[] tile = context.allocateIntLocalArray(WARP);
+        int lane = context.localIdx;
+        context.asyncCopyToLocal(tile, lane, bytes, 4 * lane);
+        bytes.set(4 * lane, (byte) 0);
+        context.asyncCopyCommit();
+        context.asyncCopyWaitGroup(0);
+        out.set(lane, tile[lane]);
+    }
+
     /** `places` has the first half to copy, the left tile's byte offset and the output's row. */
     static void placed(KernelContext context, HalfFloatArray in, IntArray places, FloatArray out) {
         int[] tile = context.allocateIntLocalArray(LEFT_BYTES / 4);
@@ -119,6 +130,17 @@ final class TensorKernels {
                 new float[] {lane, 0, 0, 0}, M16N8K16).clone();
         sums[3] = -sums[3];
         context.mmaStore(sums, out, places.get(2), 0, 8);
+    }
+
+    /** Each thread multiplies its pair by its mirror image's, and adds its neighbour's first product. */
+    static void pairs(KernelContext context, HalfFloatArray in, HalfFloatArray out) {
+        Half2[] tile = context.allocateHalf2LocalArray(WARP);
+        int lane = context.localIdx;
+        tile[lane] = in.getHalf2(2 * lane);
+        context.localBarrier();
+        Half2 product = Half2.mult(tile[lane], tile[WARP - 1 - lane]);
+        float next = context.simdShuffleDown(Half2.lowFloat(product), 1);
+        out.setHalf2(2 * lane, Half2.add(product, Half2.fromFloats(next, next)));
     }
 
     static void dotProducts(KernelContext context, Int8Array a, byte[] b, IntArray out) {
