@@ -3,6 +3,7 @@ import uk.ac.manchester.tornado.api.annotations.*;
 import uk.ac.manchester.tornado.api.types.arrays.*;
 
 import uk.ac.manchester.tornado.api.enums.DataTransferMode;
+import uk.ac.manchester.tornado.cudnn.CuDnn;
 
 /** The task-graph rules stay silent unless they see everything. */
 class Graphs {
@@ -29,6 +30,20 @@ class Graphs {
         TaskGraph first = new TaskGraph("first").task("t", Graphs::copy, a, b);
         TaskGraph second = new TaskGraph("second").consumeFromDevice(b).task("t", Graphs::copy, b, c);
         new TornadoExecutionPlan(first.snapshot(), second.snapshot()).execute().transferToHost(c);
+    }
+
+    static void fill(FloatArray out) {
+        for (@Parallel int i = 0; i < out.getSize(); i++) out.set(i, i);
+    }
+
+    static void readByALibrary(FloatArray a, FloatArray b, FloatArray c) {
+        TaskGraph graph = new TaskGraph("g")
+                .task("fill", Graphs::fill, a)
+                .libraryTask("relu", CuDnn::cudnnRelu, a, b, 8)
+                .libraryTask("tanh", (in, out) -> CuDnn.cudnnTanh(in, out, 8), b, c)
+                .libraryTask("relu", CuDnn::cudnnRelu, c, c, 8) //~ W0404 "relu"
+                .transferToHost(DataTransferMode.EVERY_EXECUTION, c);
+        new TornadoExecutionPlan(graph.snapshot()).execute();
     }
 
     static void finishedElsewhere(IntArray a, java.util.function.Consumer<TaskGraph> finish) {
