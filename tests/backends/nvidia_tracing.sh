@@ -1,11 +1,11 @@
-# CUPTI, CUDA's events, NVML and NVTX, on the stand-in in the folder nvidia. It is compiled against
-# NVIDIA's headers, so this also checks the layouts and numbers that Gyre declares for itself.
+# CUPTI, CUDA's events, NVML and NVTX, on the stand-in driver with the folder `nvidia`. Both are compiled
+# against NVIDIA's headers, so this also checks the layouts and numbers that Gyre declares for itself.
 source tests/profiler/programs.bash
 
 headers=$extras/nvidia-headers/targets/x86_64-linux/include
 [[ -f $headers/cupti_activity.h ]] || skip "CUPTI's and NVML's headers are not installed"
-run 0 gcc -shared -fPIC -Wall -Wextra -Werror -I. -isystem "$headers" tests/backends/nvidia/*.c \
-    -o "$scratch/stand-in.so"
+run 0 gcc -shared -fPIC -Wall -Wextra -Werror -D_GNU_SOURCE -DWITH_NVIDIA_HEADERS -I. -isystem "$headers" \
+    tests/backends/nvidia/*.c tests/backends/cuda/{driver,defaults}.c base/arena.c -o "$scratch/stand-in.so"
 for name in cuda.so.1 cupti.so.13 nvidia-ml.so.1 nvtx3interop.so.1; do
     ln -s stand-in.so "$scratch/lib$name"
 done

@@ -1,25 +1,9 @@
 /* A libcuda for machines with no GPU. It describes an H100, or the architecture in
- * GYRE_STAND_IN_SM, has the ptxas at GYRE_PTXAS compile each module, and interprets the PTX. */
-#include "backends/cuda/api.h"
-#include "tests/backends/cuda/ptx.h"
+ * GYRE_STAND_IN_SM, and runs each command at once, on the processor that it is linked with. */
+#include "tests/backends/cuda/processor.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
-
-enum { INVALID_VALUE = 1, INVALID_PTX = 218, NOT_FOUND = 500 };
-enum { NEWEST_OF_PTXAS = 121 };
-
-typedef struct Command {
-    const PtxKernel *kernel;
-    unsigned groups[3];
-    int size[3];
-    void *to;
-    const void *from; /* A launch's params; NULL for a fill. */
-    size_t bytes;
-    unsigned char fill;
-    void (*on_host)(void *to);
-} Command;
 
 struct CUgraph_st {
     Arena arena;
@@ -27,19 +11,15 @@ struct CUgraph_st {
 };
 
 struct CUstream_st {
+    int64_t clock;
     CUgraph capture;
 };
 
-struct CUmod_st {
-    Arena arena;
-    NameTable kernels;
-};
-
 struct CUevent_st {
-    struct timespec time;
+    int64_t clock;
 };
 
-static int architecture(void) {
+int architecture(void) {
     const char *chosen = getenv("GYRE_STAND_IN_SM");
     return chosen ? (int)strtol(chosen, NULL, 10) : 90;
 }
@@ -54,13 +34,6 @@ CUresult cuGetErrorName(CUresult status, const char **name) {
     return INVALID_VALUE;
 }
 
-/* NVRTC asks for the driver's cache through this. */
-CUresult cuGetExportTable(const void **table, const void *id);
-CUresult cuGetExportTable(const void **table, const void *id) {
-    (void)table, (void)id;
-    return NOT_FOUND;
-}
-
 CUresult cuDeviceGetCount(int *count) {
     *count = 1;
     return CUDA_SUCCESS;
@@ -73,13 +46,14 @@ CUresult cuDeviceGetName(char *name, int size, CUdevice device) {
 }
 
 CUresult cuDeviceGetPCIBusId(char *address, int size, CUdevice device) {
-    (void)address, (void)size, (void)device;
-    return INVALID_VALUE;
+    (void)device;
+    snprintf(address, (size_t)size, "0000:3B:00.0");
+    return CUDA_SUCCESS;
 }
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute which, CUdevice device) {
     (void)device;
-    const int values[128] = {
+    const int values[256] = {
         [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = 1024,
         [CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X] = 1024,
         [CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y] = 1024,
@@ -133,26 +107,19 @@ CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *address, void *memory, unsign
     return CUDA_SUCCESS;
 }
 
-static void perform(const Command *command) {
-    if (command->kernel)
-        ptx_run(command->kernel, command->groups, command->size, command->from);
-    else if (command->on_host)
-        command->on_host(command->to);
-    else if (command->from)
-        memmove(command->to, command->from, command->bytes);
-    else
-        memset(command->to, command->fill, command->bytes);
+static CUresult perform(CUstream stream, DriverCall call, const Command *commands, int count) {
+    stream->clock += processor_perform(call, commands, count);
+    return CUDA_SUCCESS;
 }
 
 static CUresult submit(CUstream stream, Command command) {
     CUgraph graph = stream->capture;
+    DriverCall call = command.kernel ? CALL_LAUNCH : command.from ? CALL_COPY : CALL_OTHER;
     if (graph && command.kernel)
         command.from = arena_copy(&graph->arena, command.from, command.bytes, 1);
     if (graph)
         PUSH(&graph->arena, graph->commands, command);
-    else
-        perform(&command);
-    return CUDA_SUCCESS;
+    return perform(stream, call, &command, graph ? 0 : 1);
 }
 
 CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
@@ -170,52 +137,16 @@ CUresult cuLaunchHostFunc(CUstream stream, void (*function)(void *), void *data)
     return submit(stream, (Command){.on_host = function, .to = data});
 }
 
-/* Its messages go to standard error, and it takes none older than sm_75. */
-static bool passes_ptxas(const char *text) {
-    char command[128];
-    snprintf(command, sizeof command, "\"$GYRE_PTXAS\" -arch=sm_%d -Werror -o /dev/null -",
-             MIN(MAX(architecture(), 75), NEWEST_OF_PTXAS));
-    FILE *ptxas = popen(command, "w");
-    return ptxas && (fputs(text, ptxas), pclose(ptxas) == 0);
-}
-
-CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned option_count,
-                            CUjit_option *options, void **values) {
-    (void)option_count, (void)options, (void)values;
-    if (!passes_ptxas(image))
-        return INVALID_PTX;
-    *module = calloc(1, sizeof **module);
-    (*module)->kernels.arena = &(*module)->arena;
-    ptx_parse(image, &(*module)->kernels);
-    return CUDA_SUCCESS;
-}
-
-CUresult cuModuleUnload(CUmodule module) {
-    arena_release(&module->arena);
-    return release(module);
-}
-
-CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
-    *function = name_table_get(&module->kernels, name);
-    return *function ? CUDA_SUCCESS : NOT_FOUND;
-}
-
 CUresult cuLaunchKernel(CUfunction function, unsigned groups_x, unsigned groups_y,
                         unsigned groups_z, unsigned size_x, unsigned size_y, unsigned size_z,
                         unsigned shared_bytes, CUstream stream, void **pointers, void **extra) {
     (void)shared_bytes, (void)pointers;
-    PtxKernel *kernel = (PtxKernel *)function;
-    const int size[3] = {(int)size_x, (int)size_y, (int)size_z};
-    size_t bytes = extra ? *(size_t *)extra[3] : 0;
-    bool is_required = kernel->group_size[0] > 0;
-    if (bytes != kernel->param_bytes ||
-        (is_required && memcmp(size, kernel->group_size, sizeof size) != 0))
-        return INVALID_VALUE;
-    return submit(stream, (Command){.kernel = kernel,
-                                    .groups = {groups_x, groups_y, groups_z},
-                                    .size = {size[0], size[1], size[2]},
-                                    .from = extra ? extra[1] : "",
-                                    .bytes = bytes});
+    Command launch = {.kernel = function,
+                      .groups = {groups_x, groups_y, groups_z},
+                      .size = {(int)size_x, (int)size_y, (int)size_z},
+                      .from = extra ? extra[1] : "",
+                      .bytes = extra ? *(size_t *)extra[3] : 0};
+    return processor_accepts(&launch) ? submit(stream, launch) : INVALID_VALUE;
 }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
@@ -239,13 +170,14 @@ CUresult cuEventDestroy_v2(CUevent event) {
 }
 
 CUresult cuEventRecord(CUevent event, CUstream stream) {
-    (void)stream;
-    return clock_gettime(CLOCK_MONOTONIC, &event->time);
+    event->clock = stream->clock;
+    return CUDA_SUCCESS;
 }
 
+/* NVIDIA's header names a later version, and drivers keep both. */
+#undef cuEventElapsedTime
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
-    *milliseconds = (float)(end->time.tv_sec - start->time.tv_sec) * 1e3F +
-                    (float)(end->time.tv_nsec - start->time.tv_nsec) / 1e6F;
+    *milliseconds = (float)((double)(end->clock - start->clock) / 1e6);
     return CUDA_SUCCESS;
 }
 
@@ -270,10 +202,8 @@ CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph,
 }
 
 CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
-    (void)stream;
-    for (int i = 0; i < ((CUgraph)executable)->commands.count; i++)
-        perform(&((CUgraph)executable)->commands.items[i]);
-    return CUDA_SUCCESS;
+    CUgraph graph = (CUgraph)executable;
+    return perform(stream, CALL_GRAPH, graph->commands.items, graph->commands.count);
 }
 
 CUresult cuGraphExecDestroy(CUgraphExec executable) {

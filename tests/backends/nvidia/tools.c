@@ -1,4 +1,4 @@
-#include "tests/backends/nvidia/stand_in.h"
+#include "tests/backends/nvidia/tools.h"
 
 /* The linter also sees this file where the headers are not installed. */
 #if __has_include(<cupti_activity.h>) && __has_include(<nvml.h>)
@@ -97,9 +97,9 @@ CUptiResult cuptiActivityFlushAll(uint32_t flags) {
     return CUPTI_SUCCESS;
 }
 
-static void add_record(uint32_t call, const Command *command) {
+static void add_record(uint32_t call, const Activity *activity) {
     CUpti_ActivityKind kind =
-        command->is_kernel ? CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL : CUPTI_ACTIVITY_KIND_MEMCPY;
+        activity->is_kernel ? CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL : CUPTI_ACTIVITY_KIND_MEMCPY;
     if (!has_kind[kind])
         return;
     if (used + sizeof(Record) > capacity) {
@@ -107,9 +107,9 @@ static void add_record(uint32_t call, const Command *command) {
         on_empty(&buffer, &capacity, &(size_t){0});
     }
     uint64_t now = read_clock(), start = now > busy_until ? now : busy_until;
-    busy_until = start + (uint64_t)command->nanoseconds;
+    busy_until = start + (uint64_t)activity->nanoseconds;
     *(Record *)(buffer + used) =
-        command->is_kernel
+        activity->is_kernel
             ? (Record){.kernel = {.kind = kind,
                                   .start = start,
                                   .end = busy_until,
@@ -119,15 +119,15 @@ static void add_record(uint32_t call, const Command *command) {
     used += sizeof(Record);
 }
 
-void cupti_observe(uint32_t function, const Command *commands, int count) {
+void cupti_observe(uint32_t function, const Activity *activities, int count) {
     CUpti_CallbackData data = {.callbackSite = CUPTI_API_ENTER, .correlationId = last_call += 2};
     if (has_callback[function])
         on_call(NULL, CUPTI_CB_DOMAIN_DRIVER_API, function, &data);
     pthread_mutex_lock(&lock);
     /* Another library in the process launches kernels too. */
-    add_record(data.correlationId - 1, &(Command){777, 1});
+    add_record(data.correlationId - 1, &(Activity){777, 1});
     for (int i = 0; i < count; i++)
-        add_record(data.correlationId, &commands[i]);
+        add_record(data.correlationId, &activities[i]);
     pthread_mutex_unlock(&lock);
 }
 
