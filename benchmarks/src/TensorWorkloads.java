@@ -31,17 +31,14 @@ public final class TensorWorkloads {
 
     /**
      * c = a * b, where n is a multiple of 128. A group makes 128 x 128 elements and a warp 32 x 64.
-     * Copies run three steps ahead of the products. TornadoVM needs a variable for each fragment.
+     * Copies run three steps ahead of the products. TornadoVM needs a variable for each fragment,
+     * and no branch around a product.
      */
     public static void multiply(KernelContext context, HalfFloatArray a, HalfFloatArray b,
                                 FloatArray c, int n) {
         int[] lefts = context.allocateIntLocalArray(STAGES * LEFT_BYTES / 4);
         int[] rights = context.allocateIntLocalArray(STAGES * RIGHT_BYTES / 4);
-        int thread = context.localIdx, warp = thread / 32, steps = n / DEPTH;
-        int top = context.groupIdy * BLOCK, left = context.groupIdx * BLOCK;
-        int fromA = (top + thread / 2) * n + thread % 2 * 8;
-        int fromB = thread / 16 * n + left + thread % 16 * 8;
-        int toRight = thread % 16 * (PANEL_BYTES / 4) + thread / 16 * 4;
+        int warp = context.localIdx / 32, steps = n / DEPTH;
         float[] c00 = context.mmaFragment(0), c01 = context.mmaFragment(0);
         float[] c02 = context.mmaFragment(0), c03 = context.mmaFragment(0);
         float[] c04 = context.mmaFragment(0), c05 = context.mmaFragment(0);
@@ -50,23 +47,18 @@ public final class TensorWorkloads {
         float[] c12 = context.mmaFragment(0), c13 = context.mmaFragment(0);
         float[] c14 = context.mmaFragment(0), c15 = context.mmaFragment(0);
         float[] c16 = context.mmaFragment(0), c17 = context.mmaFragment(0);
-        for (int ahead = 0; ahead < steps + STAGES - 1; ahead++) {
+        for (int step = 0; step < STAGES - 1; step++) {
+            startCopies(context, lefts, rights, a, b, n, step);
+            context.asyncCopyCommit();
+        }
+        for (int step = 0; step < steps; step++) {
             context.asyncCopyWaitGroup(STAGES - 2);
             context.localBarrier();
-            if (ahead < steps) {
-                int stage = ahead & STAGES - 1;
-                for (int i = 0; i < 4; i++) {
-                    context.asyncCopyToLocal(lefts, stage * (LEFT_BYTES / 4) + 4 * thread + i,
-                                             a, fromA + ahead * DEPTH + 2 * i);
-                    context.asyncCopyToLocal(rights, stage * (RIGHT_BYTES / 4) + toRight + i,
-                                             b, fromB + ahead * DEPTH * n + 2 * i);
-                }
+            if (step + STAGES - 1 < steps) {
+                startCopies(context, lefts, rights, a, b, n, step + STAGES - 1);
             }
             context.asyncCopyCommit();
-            if (ahead < STAGES - 1) {
-                continue;
-            }
-            int stage = ahead + 1 & STAGES - 1;
+            int stage = step & STAGES - 1;
             int rows = stage * LEFT_BYTES + warp / 2 * 1024;
             int panel = stage * RIGHT_BYTES + warp % 2 * 8 * PANEL_BYTES;
             HalfFloat[] upper = context.mmaLoadA(lefts, DEPTH, rows);
@@ -96,7 +88,8 @@ public final class TensorWorkloads {
             c07 = context.mma(upper, right, c07, M16N8K16);
             c17 = context.mma(lower, right, c17, M16N8K16);
         }
-        int row = top + warp / 2 * 32, column = left + warp % 2 * 64;
+        int row = context.groupIdy * BLOCK + warp / 2 * 32;
+        int column = context.groupIdx * BLOCK + warp % 2 * 64;
         context.mmaStore(c00, c, row, column, n);
         context.mmaStore(c01, c, row, column + 8, n);
         context.mmaStore(c02, c, row, column + 16, n);
@@ -113,6 +106,20 @@ public final class TensorWorkloads {
         context.mmaStore(c15, c, row + 16, column + 40, n);
         context.mmaStore(c16, c, row + 16, column + 48, n);
         context.mmaStore(c17, c, row + 16, column + 56, n);
+    }
+
+    /** Each thread copies eight halves of each operand. */
+    private static void startCopies(KernelContext context, int[] lefts, int[] rights,
+                                    HalfFloatArray a, HalfFloatArray b, int n, int step) {
+        int thread = context.localIdx, stage = step & STAGES - 1;
+        int fromA = (context.groupIdy * BLOCK + thread / 2) * n + step * DEPTH + thread % 2 * 8;
+        int fromB = (step * DEPTH + thread / 16) * n + context.groupIdx * BLOCK + thread % 16 * 8;
+        int toLeft = stage * (LEFT_BYTES / 4) + 4 * thread;
+        int toRight = stage * (RIGHT_BYTES / 4) + thread % 16 * (PANEL_BYTES / 4) + thread / 16 * 4;
+        for (int i = 0; i < 4; i++) {
+            context.asyncCopyToLocal(lefts, toLeft + i, a, fromA + 2 * i);
+            context.asyncCopyToLocal(rights, toRight + i, b, fromB + 2 * i);
+        }
     }
 
     private static HalfFloatArray randomHalves(int size) {
