@@ -269,6 +269,19 @@ final class TensorCoresTest {
                         sending(in, places).task("t", TensorKernels::placed, CONTEXT, in, places, out), out)));
     }
 
+    static void testPreCompilationWaitsForTheGrid() throws Throwable {
+        HalfFloatArray in = wholeHalves(256);
+        IntArray places = new IntArray(3);
+        Oracle.onEachDevice(device -> {
+            FloatArray out = new FloatArray(SUMS);
+            TaskGraph graph = sending(in, places).task("t", TensorKernels::placed, CONTEXT, in, places, out)
+                    .transferToHost(EVERY_EXECUTION, out);
+            var plan = new TornadoExecutionPlan(graph.snapshot()).withDevice(device).withPreCompilation();
+            Oracle.execute(plan.withGridScheduler(new GridScheduler("g.t", groups(1, WARP))), device);
+            assertEquals(place(device, in, 0, 0, 0).toHeapArray(), out.toHeapArray());
+        });
+    }
+
     static void testPairsOfHalves() throws Throwable {
         HalfFloatArray in = wholeHalves(2 * WARP), expected = new HalfFloatArray(2 * WARP);
         IntFunction<Half2> product = lane -> Half2.mult(in.getHalf2(2 * lane), in.getHalf2(2 * (WARP - 1 - lane)));

@@ -68,6 +68,12 @@ final class GraphSettings {
         return false;
     }
 
+    /** Whether a task needs a grid that the plan may yet be given. */
+    boolean awaitsGrid() {
+        return scheduler == null && tasks.stream().flatMap(task -> Arrays.stream(task.call()))
+                .anyMatch(KernelContext.class::isInstance);
+    }
+
     void sendTo(NativePlan plan, int index) {
         plan.placeGraph(index, encoded, taskDevices);
         changed = false;

@@ -233,7 +233,13 @@ final class PlanState {
     void precompile() {
         acquire();
         try {
-            updated().precompile(first, count);
+            // Neighbouring graphs go together, so that their builds overlap.
+            for (int start = first, end = first; end <= first + count; end++) {
+                if (end == first + count || graphs[end].awaitsGrid()) {
+                    updated().precompile(start, end - start);
+                    start = end + 1;
+                }
+            }
         } finally {
             lock.unlock();
         }

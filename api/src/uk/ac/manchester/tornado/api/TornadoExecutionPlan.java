@@ -86,7 +86,10 @@ public class TornadoExecutionPlan implements AutoCloseable {
         return traced(new WithAllGraphs(this));
     }
 
-    /** Compiles the selected graphs now, and runs nothing. */
+    /**
+     * Compiles the selected graphs now, and runs nothing. A kernel's code depends on its grid, so until
+     * the plan has a {@link GridScheduler}, a graph with a {@link KernelContext} task is left for later.
+     */
     public TornadoExecutionPlan withPreCompilation() {
         state.precompile();
         return traced(new WithPreCompilation(this));
