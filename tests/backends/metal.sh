@@ -5,7 +5,7 @@ if [[ $(uname) == Darwin ]]; then
     device_suite metal "[Apple Metal]"
     exit
 fi
-command -v clang-14 >/dev/null || skip "clang-14 is not installed"
+command -v clang >/dev/null || skip "clang is not installed"
 export GYRE_METAL_LIBRARY=$tests/libmetal-stand-in.so
 [[ -f $GYRE_METAL_LIBRARY ]] || skip "the stand-in is built only for x86-64 Linux"
 device_suite metal "Metal stand-in"

@@ -20,8 +20,8 @@ static inline bool takes_only_spirv(const Device *device) {
 static inline ModuleCode as_spirv(Arena *arena, ModuleCode code) {
     const char *words[] = {
         "sh", "-c",
-        "printf %s \"$0\" | clang-14 -x cl -target spir64 -O0 -emit-llvm -c -o - - |"
-        " llvm-spirv-14 --spirv-max-version=1.0 -o - -",
+        "printf %s \"$0\" | clang -x cl -target spir64 -O0 -emit-llvm -c -o - - |"
+        " llvm-spirv-$(clang -dumpversion | cut -d. -f1) --spirv-max-version=1.0 -o - -",
         code.bytes};
     Text spirv = {.arena = arena};
     if (child_run(&(StringList){words, COUNT_OF(words), 0}, (ChildSetup){0}, &spirv) != 0)

@@ -75,7 +75,7 @@ static bool run_clang(const char *folder, const char *source, StringList options
     const char *path = arena_printf(arena, "%s/program_source", folder);
     CHECK(write_file(path, source, strlen(source)));
     StringList command = {0};
-    split(arena, "clang-14 -cl-no-stdinc -march=native -O0 -ffp-contract=on -fPIC -w -x clcpp", " ",
+    split(arena, "clang -cl-no-stdinc -march=native -O0 -ffp-contract=on -fPIC -w -x clcpp", " ",
           &command);
     PUSH(arena, command, "-I" SOURCE_FOLDER "/checker/include");
     PUSH(arena, command, path);
