@@ -1,7 +1,11 @@
 #include "jvm/javac.h"
 
 #include "base/files.h"
+#include "base/name_table.h"
 #include "jvm/child.h"
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 const char *javac_path(Arena *arena, const char *path) {
     StringList parts = {0};
@@ -11,14 +15,36 @@ const char *javac_path(Arena *arena, const char *path) {
     return arena_printf(arena, "%s%s", start, join(arena, &parts, "/"));
 }
 
+/* javac's own classes, ready to map: it then starts in two thirds of the time. */
+typedef struct Archive {
+    const char *path; /* NULL if there can be none. */
+    bool is_current;
+} Archive;
+
+/* An archive suits one JDK, so an installed SDK has none, and keeps one in the user's cache. */
+static Archive find_archive(Arena *arena, const Sdk *sdk) {
+    const char *path = arena_printf(arena, "%s/lib/javac.jsa", sdk->root), *folder;
+    struct stat base, own;
+    if (stat(path, &own) == 0)
+        return (Archive){path, true};
+    if (stat(arena_printf(arena, "%s/lib/server/classes.jsa", sdk->java_home), &base) != 0 ||
+        !(folder = cache_folder(arena, "javac")))
+        return (Archive){0};
+    path = arena_printf(arena, "%s/%016" PRIx64 ".jsa", folder,
+                        hash_string(HASH_START, sdk->java_home));
+    return (Archive){path, stat(path, &own) == 0 && own.st_mtime >= base.st_ctime};
+}
+
 void javac_add_jvm_flags(Arena *arena, const Sdk *sdk, const char *prefix, StringList *command) {
     /* These suit a JVM that must be fast within a second. */
     static const char *const flags[] = {"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC",
                                         "-XX:-UsePerfData", "-Xlog:disable"};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         PUSH(arena, *command, arena_printf(arena, "%s%s", prefix, flags[i]));
-    PUSH(arena, *command,
-         arena_printf(arena, "%s-XX:SharedArchiveFile=%s/lib/javac.jsa", prefix, sdk->root));
+    Archive archive = find_archive(arena, sdk);
+    if (archive.is_current)
+        PUSH(arena, *command,
+             arena_printf(arena, "%s-XX:SharedArchiveFile=%s", prefix, archive.path));
 }
 
 void javac_add_options(Arena *arena, const Sdk *sdk, StringList *command) {
@@ -55,6 +81,15 @@ JavacResult javac_run(const Sdk *sdk, const JavacJob *job, Text *messages) {
     StringList command = javac_command(messages->arena, sdk, job);
     ChildSetup setup = {0};
     PUSH(messages->arena, setup.environment, JAVAC_LOCALE);
+    Archive archive = find_archive(messages->arena, sdk);
+    const char *draft = NULL;
+    if (archive.path && !archive.is_current) {
+        draft = arena_printf(messages->arena, "%s.%d.tmp", archive.path, gettid());
+        PUSH(messages->arena, command,
+             arena_printf(messages->arena, "-J-XX:ArchiveClassesAtExit=%s", draft));
+    }
     int status = child_run(&command, setup, messages);
+    if (draft && (status != 0 || rename(draft, archive.path) != 0))
+        unlink(draft);
     return status == 0 ? JAVAC_COMPILED : status == 1 ? JAVAC_REJECTED : JAVAC_DID_NOT_RUN;
 }

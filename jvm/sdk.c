@@ -83,8 +83,9 @@ bool sdk_open(Arena *arena, const char *root, Sdk *sdk, Diags *diags) {
     if (use_jdk(arena, getenv("JAVA_HOME"), sdk) ||
         (read_file(arena_printf(arena, "%s/etc/java-home", sdk->root), &built_with) &&
          use_jdk(arena, built_with.chars, sdk)) ||
-        use_jdk(arena, jdk_on_path(arena), sdk) ||
-        use_jdk(arena, find_jdk(arena, OLDEST_JAVA), sdk))
+        (use_jdk(arena, jdk_on_path(arena), sdk) && has_javac(arena, sdk->java_home)) ||
+        use_jdk(arena, find_jdk(arena, OLDEST_JAVA), sdk) ||
+        use_jdk(arena, jdk_on_path(arena), sdk))
         return true;
     return diag_error(diags,
                       "no JDK %d or later was found: set JAVA_HOME to one, or run "

@@ -12,6 +12,7 @@ usr=$scratch/deb/usr
 
 works_from "$sdk" "$sdk"
 works_from "$usr" "$usr/lib/gyre"
+run 0 ls "$scratch"/home/.cache/gyre/javac/*.jsa
 names_none_of "$sdk" "$PWD/" "$JAVA_HOME" "$scratch"
 names_none_of "$usr" "$PWD/" "$JAVA_HOME" "$scratch"
 run 0 cat "$usr/lib/gyre/tornado-argfile"
