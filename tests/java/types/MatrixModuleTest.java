@@ -74,6 +74,9 @@ final class MatrixModuleTest {
         String[][] cases = {{banner + "2 2 2\n1 1 1\n", "ends early"},
                             {banner + "2 2 1\n3 1 1\n", "outside 1 to 2"},
                             {banner + "2 2 1\n1 1\n", "3 fields"},
+                            {"%%MatrixMarket matrix coordinate real general\n-2 4 0\n", "size"},
+                            {"%%MatrixMarket matrix coordinate real symmetric\n3 2 1\n3 1 1\n", "size"},
+                            {"%%MatrixMarket matrix coordinate complex general\n1 1 1\n1 1 1 1\n", "complex"},
                             {"%%MatrixMarket matrix array real general\n", "coordinate"}};
         for (String[] bad : cases) {
             assertContains(assertThrows(IllegalArgumentException.class, () -> read(bad[0]))

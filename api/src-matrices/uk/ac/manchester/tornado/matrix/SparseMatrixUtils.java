@@ -44,6 +44,9 @@ public class SparseMatrixUtils {
         public CSRMatrix() {}
     }
 
+    private static final List<String> FIELDS = List.of("real", "double", "integer", "pattern");
+    private static final List<String> SYMMETRIES = List.of("general", "symmetric", "skew-symmetric");
+
     private record Entry(int row, int column, double value) {}
 
     public SparseMatrixUtils() {}
@@ -83,13 +86,23 @@ public class SparseMatrixUtils {
                 throw new IllegalArgumentException(
                         "Not a Matrix Market coordinate matrix: " + String.join(" ", banner));
             }
+            if (!FIELDS.contains(banner[3]) || !SYMMETRIES.contains(banner[4])) {
+                throw new IllegalArgumentException(
+                        "Cannot read a matrix that is " + banner[3] + " " + banner[4]);
+            }
             String[] shape = words(nextData(reader), 3);
             int rows = Integer.parseInt(shape[0]);
             int columns = Integer.parseInt(shape[1]);
+            int count = Integer.parseInt(shape[2]);
+            if (rows < 0 || rows == Integer.MAX_VALUE || columns < 0 || count < 0
+                    || (rows != columns && !banner[4].equals("general"))) {
+                throw new IllegalArgumentException(
+                        "Not the size of a " + banner[4] + " matrix: " + String.join(" ", shape));
+            }
             boolean pattern = banner[3].equals("pattern");
             Random random = new Random(7);
             List<Entry> entries = new ArrayList<>();
-            for (int left = Integer.parseInt(shape[2]); left > 0; left--) {
+            for (int left = count; left > 0; left--) {
                 String[] line = words(nextData(reader), pattern ? 2 : 3);
                 int row = index(line[0], rows);
                 int column = index(line[1], columns);
@@ -97,7 +110,7 @@ public class SparseMatrixUtils {
                 entries.add(new Entry(row, column, value));
                 if (row != column && !banner[4].equals("general")) {
                     boolean skew = banner[4].equals("skew-symmetric");
-                    entries.add(new Entry(index(line[1], rows), row, skew ? -value : value));
+                    entries.add(new Entry(column, row, skew ? -value : value));
                 }
             }
             return compress(entries, rows, toArray);
