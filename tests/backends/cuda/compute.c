@@ -27,13 +27,20 @@ static Bits bits_of(PtxType type, double value) {
 }
 
 static Bits compare(const PtxInst *inst, bool is_less, bool is_equal, bool is_greater) {
-    return ptx_has(inst, WITH_eq)    ? is_equal
-           : ptx_has(inst, WITH_neu) ? !is_equal
-           : ptx_has(inst, WITH_ne)  ? is_less || is_greater
-           : ptx_has(inst, WITH_lt)  ? is_less
-           : ptx_has(inst, WITH_gt)  ? is_greater
-           : ptx_has(inst, WITH_ge)  ? is_greater || is_equal
-                                     : is_less || is_equal;
+    const bool answers[PTX_MODIFIER_COUNT] = {
+        [WITH_eq] = is_equal,
+        [WITH_ne] = is_less || is_greater,
+        [WITH_neu] = !is_equal,
+        [WITH_lt] = is_less,
+        [WITH_le] = is_less || is_equal,
+        [WITH_gt] = is_greater,
+        [WITH_ge] = is_greater || is_equal,
+        [WITH_ltu] = !is_greater && !is_equal,
+        [WITH_nan] = !is_less && !is_equal && !is_greater,
+    };
+    if (inst->modifiers == 0)
+        ptx_fail("a comparison is unknown");
+    return answers[__builtin_ctz(inst->modifiers)];
 }
 
 static Bits convert(const PtxInst *inst, Bits bits) {
