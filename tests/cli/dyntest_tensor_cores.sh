@@ -14,6 +14,8 @@ expect "groups of 64x1"
 test_kernel 1 earlyRead
 expect "error[E0701]"
 expect "has waited for its copy"
+test_kernel 1 readsItsOwnCopy
+expect "has waited for its copy"
 test_kernel 1 overwrites
 expect "error[E0701]"
 expect_no "has waited for its copy"

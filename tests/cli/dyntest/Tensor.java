@@ -33,6 +33,14 @@ class Tensor {
         context.mmaStore(sums, c, top + thread / 32 * 16, column, n);
     }
 
+    static void readsItsOwnCopy(KernelContext context, HalfFloatArray a, FloatArray c) {
+        int[] tile = context.allocateIntLocalArray(64);
+        context.asyncCopyToLocal(tile, context.localIdx, a, 2 * context.globalIdx);
+        context.asyncCopyCommit();
+        c.set(context.globalIdx, tile[context.localIdx]);
+        context.asyncCopyWaitGroup(0);
+    }
+
     static void correct(KernelContext context, HalfFloatArray a, HalfFloatArray b, FloatArray c, int n, int depth) {
         multiply(context, a, b, c, n, depth, Mistake.NONE);
     }
