@@ -124,7 +124,8 @@ static void run_small_trials(Tester *t) {
 }
 
 static Case largest_case(Subject *s, const Case *typical) {
-    int64_t budget = s->options->max_array_size / (s->outline->is_inexact ? COST_OF_BOUNDS : 1);
+    int64_t budget = MIN(s->options->max_array_size, s->options->max_work) /
+                     (s->outline->is_inexact ? COST_OF_BOUNDS : 1);
     Case best = *typical;
     for (int64_t ratio = 1; best.work * ratio <= budget;) {
         Case larger = best;

@@ -18,6 +18,7 @@ static const Flag flags[] = {
     {'g', "--grid", "THREADS[/GROUP]",
      .help = "pin a KernelContext kernel's grid: 1024/256, 64x64/16x16 or /32"},
     {'x', "--max-array-size", "N", .help = "the most elements in an array (4194304)"},
+    {'w', "--max-work", "N", .help = "the most IR instructions that the largest trial grows to (--max-array-size)"},
     {'n', "--trials", "N", .help = "random sizes to try, after the fixed ones (2)"},
     {'s', "--seed", "N", .help = "chooses the data (1)"},
     {'d', "--device", "DEVICES", .help = "BACKEND:DEVICE,... or all or none (the default device)"},
@@ -111,6 +112,9 @@ static void take_flag(const FlagScan *scan, TestOptions *options, Diags *diags) 
         options->max_array_size =
             number("max-array-size", scan->value, 1, LARGEST_ARRAY_SIZE, diags);
         break;
+    case 'w':
+        options->max_work = number("max-work", scan->value, 1, LARGEST_ARRAY_SIZE, diags);
+        break;
     case 'n':
         options->random_trials = number("trials", scan->value, 0, 100000, diags);
         break;
@@ -155,6 +159,7 @@ static void take_flag(const FlagScan *scan, TestOptions *options, Diags *diags) 
 bool test_options_parse(int argc, char **argv, TestOptions *options, Diags *diags) {
     *options = (TestOptions){.seed = 1,
                              .max_array_size = DEFAULT_MAX_ARRAY_SIZE,
+                             .max_work = LARGEST_ARRAY_SIZE,
                              .random_trials = 2,
                              .timeout_seconds = 30};
     FlagScan scan = flag_scan_start(diags->arena, &dyntest_usage, OPERANDS_LAST, argc, argv);

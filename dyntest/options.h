@@ -18,7 +18,7 @@ typedef struct TestOptions {
     const char *setup;  /* Class#name of a method to call before each kernel, or NULL. */
     LIST(Pin) pins;
     Grid grid;
-    int64_t seed, max_array_size, random_trials, timeout_seconds;
+    int64_t seed, max_array_size, max_work, random_trials, timeout_seconds;
     ReportFormat format;
     const char *test_folder, *main_folder, *junit_file;
     bool prints_kernel, only_lists, allows_empty, wants_help, wants_version;

@@ -22,6 +22,8 @@ expect ": compile "
 expect ", speed-up "
 run 0 tornado-dyntest "$correct" --method tiledProduct --max-array-size 100000
 expect ", kernel "
+run 0 tornado-dyntest "$correct" --method saxpy --device none --max-work 30000
+[[ $output =~ largest:\ [a-z.]+\ =\ [0-9]{3,4}[^0-9] ]] || fail "the largest trial has not 100 to 9,999 elements"
 if tornado --devices | grep -qi opencl; then
     run 0 tornado-dyntest "$correct" --method saxpy --print-kernel --jvm '--add-modules java.logging -Dtornado.opencl.priority=1'
     expect "void saxpy_kernel("

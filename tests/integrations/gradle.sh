@@ -1,7 +1,7 @@
 # The manual's Gradle project passes, and then fails on a race.
 source tests/integrations/artifacts.bash
 
-command -v gradle >/dev/null || skip "there is no gradle on PATH; .ci/run fetches it"
+[[ -d $repository/gyre/gyre-gradle-plugin ]] || skip "there is no Gradle 9 on PATH; .ci/run fetches it"
 new_project
 save_block build-tools.md settings.gradle
 save_block build-tools.md build.gradle

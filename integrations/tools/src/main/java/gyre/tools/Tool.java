@@ -13,8 +13,9 @@ import uk.ac.manchester.tornado.api.internal.Bundle;
 /** A command of the SDK, run on a project's classes from the copy that this jar carries. */
 public enum Tool {
     CHECK("check", "check.sarif", "--sarif"),
-    // A plugin in a parent build also meets modules that have no kernel.
-    DYNTEST("dyntest", "TEST-dyntest.xml", "--allow-empty", "--junit");
+    // A plugin in a parent build also meets modules that have no kernel. A build has no use for the
+    // speed-up, for whose sake the largest trial would take most of the time.
+    DYNTEST("dyntest", "TEST-dyntest.xml", "--allow-empty", "--max-work=262144", "--junit");
 
     /** What a build tool knows of a project. Options may name files relative to {@code folder}. */
     public record Project(File folder, Collection<File> classes, Collection<File> classPath,
