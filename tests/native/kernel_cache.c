@@ -98,10 +98,16 @@ static void *acquire_second(void *device) {
     return acquire(device, second, false) == CACHE_MEMORY_HIT ? NULL : device;
 }
 
+/* Identical GPUs share entries, and so does one device under two back ends. */
+static bool may_have_twin(void) {
+    static int devices;
+    return devices++ > 0;
+}
+
 static void test_first_process(Device *device) {
-    /* Identical GPUs share entries. */
+    bool may_hit = may_have_twin();
     CacheOutcome outcome = acquire(device, first, false);
-    CHECK(outcome == CACHE_MISS || (device->index > 0 && outcome == CACHE_DISK_HIT));
+    CHECK(outcome == CACHE_MISS || (may_hit && outcome == CACHE_DISK_HIT));
     CHECK_INT(acquire(device, first, false), CACHE_MEMORY_HIT);
     CHECK_INT(acquire(device, first, true), outcome);
 
@@ -129,7 +135,8 @@ static void test_later_process(Device *device) {
 }
 
 static void test_process_after_damage(Device *device) {
-    CHECK(acquire(device, first, false) == CACHE_MISS || device->index > 0);
+    bool may_hit = may_have_twin();
+    CHECK(acquire(device, first, false) == CACHE_MISS || may_hit);
 }
 
 /* The parent starts no driver, so it may fork. */
