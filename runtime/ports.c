@@ -27,11 +27,14 @@ static Port *port_of(Plan *plan, Device *device) {
 static bool open_stream(Plan *plan, Lane *lane) {
     Device *device = lane->port->device;
     Timer timer = stopwatch_choose_timer(plan, device);
-    Stream *stream = stream_create(device, timer != TIMER_NONE, plan_diags(plan));
-    if (!stream)
-        return false;
-    stream_free(lane->stream);
-    lane->stream = stream;
+    /* The libraries' handles name the stream, and any CUDA stream can be timed. */
+    if (!lane->libraries) {
+        Stream *stream = stream_create(device, timer != TIMER_NONE, plan_diags(plan));
+        if (!stream)
+            return false;
+        stream_free(lane->stream);
+        lane->stream = stream;
+    }
     lane->stopwatch.timer = timer;
     lane->stopwatch.thread = 0;
     return true;
@@ -142,10 +145,10 @@ bool ports_renew_streams(Plan *plan) {
 
 void ports_free(Plan *plan) {
     FOR_EACH_LANE (plan, lane) {
+        library_session_close(lane->libraries);
         stream_free(lane->stream);
         event_free(lane->event);
         stopwatch_free(&lane->stopwatch);
-        library_session_close(lane->libraries);
         port_free(plan, &lane->workspace);
         for (size_t i = 0; i < COUNT_OF(lane->chunks); i++) {
             event_free(lane->chunks[i].copied);

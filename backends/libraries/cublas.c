@@ -33,7 +33,8 @@ static Cublas cublas;
 #define AS_SYMBOL(name, symbol, params) {"cublas" symbol, offsetof(Cublas, name)},
 static const Symbol symbols[] = {CUBLAS_FUNCTIONS(AS_SYMBOL)
                                      AS_SYMBOL(GetStatusString, "GetStatusString", )};
-static const Binder binder = {LIBRARY_CUBLAS, &cublas, symbols, COUNT_OF(symbols)};
+static const Binder binder = {LIBRARY_CUBLAS, &cublas, symbols, COUNT_OF(symbols),
+                              &cublas.SetStream};
 
 static bool check(Job *job, const char *function, int status) {
     return status == 0 ||

@@ -43,7 +43,7 @@ static CublasLt lt;
 
 #define AS_SYMBOL(name, symbol, params) {"cublasLt" #name, offsetof(CublasLt, name)},
 static const Symbol symbols[] = {CUBLASLT_FUNCTIONS(AS_SYMBOL) AS_SYMBOL(GetStatusString, , )};
-static const Binder binder = {LIBRARY_CUBLASLT, &lt, symbols, COUNT_OF(symbols)};
+static const Binder binder = {LIBRARY_CUBLASLT, &lt, symbols, COUNT_OF(symbols), NULL};
 
 static bool check(Job *job, const char *function, int status) {
     return status == 0 ||

@@ -10,7 +10,7 @@ Cudnn cudnn;
 #define AS_SYMBOL(name, symbol, params) {"cudnn" #name, offsetof(Cudnn, name)},
 static const Symbol symbols[] = {CUDNN_FUNCTIONS(AS_SYMBOL) AS_SYMBOL(GetErrorString, , )
                                      AS_SYMBOL(GetLastErrorString, , )};
-const Binder cudnn_binder = {LIBRARY_CUDNN, &cudnn, symbols, COUNT_OF(symbols)};
+const Binder cudnn_binder = {LIBRARY_CUDNN, &cudnn, symbols, COUNT_OF(symbols), &cudnn.SetStream};
 
 bool cudnn_check(Job *job, const char *function, int status) {
     if (status == 0)

@@ -25,7 +25,7 @@ static Cufft cufft;
 
 #define AS_SYMBOL(name, symbol, params) {"cufft" #name, offsetof(Cufft, name)},
 static const Symbol symbols[] = {CUFFT_FUNCTIONS(AS_SYMBOL)};
-static const Binder binder = {LIBRARY_CUFFT, &cufft, symbols, COUNT_OF(symbols)};
+static const Binder binder = {LIBRARY_CUFFT, &cufft, symbols, COUNT_OF(symbols), NULL};
 
 /* cuFFT has no function that names a status. */
 static bool check(Job *job, const char *function, int status) {

@@ -34,7 +34,8 @@ static Cusparse cusparse;
 
 #define AS_SYMBOL(name, symbol, params) {"cusparse" #name, offsetof(Cusparse, name)},
 static const Symbol symbols[] = {CUSPARSE_FUNCTIONS(AS_SYMBOL) AS_SYMBOL(GetErrorString, , )};
-static const Binder binder = {LIBRARY_CUSPARSE, &cusparse, symbols, COUNT_OF(symbols)};
+static const Binder binder = {LIBRARY_CUSPARSE, &cusparse, symbols, COUNT_OF(symbols),
+                              &cusparse.SetStream};
 
 static bool check(Job *job, const char *function, int status) {
     return status == 0 ||

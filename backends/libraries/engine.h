@@ -14,6 +14,7 @@ typedef struct Binder {
     void *table;
     const Symbol *symbols;
     size_t symbol_count;
+    int (**set_stream)(void *handle, CUstream stream); /* In the table, if its handle has one. */
 } Binder;
 
 struct LibrarySession {

@@ -3,7 +3,7 @@
 #include <pthread.h>
 
 static pthread_mutex_t binding_lock = PTHREAD_MUTEX_INITIALIZER;
-static bool is_bound[LIBRARY_COUNT];
+static const Binder *bound[LIBRARY_COUNT];
 
 /* Handles outlive plans. They are slow to make, and destroying one waits for the whole device,
  * which would break a graph that another thread is recording. */
@@ -47,6 +47,9 @@ void library_session_close(LibrarySession *session) {
     cuda_enter(session->device, NULL);
     for (int i = 0; i < session->routines.count; i++)
         release(session->routines.items[i]);
+    for (int id = 0; id < LIBRARY_COUNT; id++)
+        if (session->handles[id] && bound[id]->set_stream)
+            (*bound[id]->set_stream)(session->handles[id], NULL);
     memset(&session->routines, 0, sizeof session->routines);
     arena_release(&session->arena);
     pthread_mutex_lock(&idle_lock);
@@ -58,13 +61,13 @@ void library_session_close(LibrarySession *session) {
 static bool bind(const Binder *binder, const Device *device, Diags *diags) {
     int version = 0;
     pthread_mutex_lock(&binding_lock);
-    if (!is_bound[binder->id] &&
+    if (!bound[binder->id] &&
         cuda_check(device, cu.DriverGetVersion(&version), "tell its version", diags)) {
         const char *path = library_locate(binder->id, version / 1000, diags);
-        is_bound[binder->id] =
-            path && dl_bind(binder->table, path, binder->symbols, binder->symbol_count, diags);
+        if (path && dl_bind(binder->table, path, binder->symbols, binder->symbol_count, diags))
+            bound[binder->id] = binder;
     }
-    bool succeeded = is_bound[binder->id];
+    bool succeeded = bound[binder->id];
     pthread_mutex_unlock(&binding_lock);
     return succeeded;
 }

@@ -1,5 +1,5 @@
-/* Running library calls on a CUDA stream. A session serves one stream at a time, and its failures
- * follow backends/driver.h. */
+/* Running library calls on a CUDA stream. A session serves one stream, which must outlive it.
+ * Failures follow backends/driver.h. */
 #pragma once
 
 #include "backends/driver.h"

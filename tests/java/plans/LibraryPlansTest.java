@@ -289,6 +289,7 @@ final class LibraryPlansTest {
         onNvidia("cublas", () -> {
             FloatArray in = floats(N);
             try (TornadoExecutionPlan plan = plan(call(graph("g", in), "t", scale(2, in, 0, floats(N))))) {
+                plan.execute();
                 TornadoExecutionResult result = plan.withProfiler(ProfilerMode.SILENT).execute();
                 TornadoProfilerResult profile = result.getProfilerResult();
                 assertTrue(profile.getDeviceKernelTime() > 0, "the call has no time");
