@@ -28,7 +28,8 @@ enum { /* cudnnBackendAttributeType_t */
     AS_HEURISTICS_MODE = 8, AS_POINTWISE_MODE = 14, AS_DESCRIPTOR = 15, AS_REDUCTION_OPERATOR = 18,
 };
 enum { /* cudnnPointwiseMode_t */
-    MULTIPLY = 1, DIVIDE = 6, SUBTRACT = 9, EXP = 13, AT_LEAST = 303, INDEX = 501, SELECT = 601,
+    ADD = 0, MULTIPLY = 1, DIVIDE = 6, SUBTRACT = 9, EXP = 13, LOG = 15, AT_LEAST = 303,
+    INDEX = 501, SELECT = 601,
 };
 /* clang-format on */
 enum { REDUCE_ADD = 0, REDUCE_MAX = 3, HEURISTICS_MODE_A = 3 };
@@ -116,6 +117,10 @@ static void *scores(Builder *b, int type) {
     return tensor(b, 0, type, (Shape){attention->queries, attention->keys, false});
 }
 
+static void *one_a_query(Builder *b) {
+    return tensor(b, 0, CUDNN_FLOAT, (Shape){b->job->call->attention.queries, 1, false});
+}
+
 static void *scalar(Builder *b, int64_t id) {
     return tensor(b, id, CUDNN_FLOAT, (Shape){1, 1, false});
 }
@@ -135,11 +140,12 @@ static void *multiply(Builder *b, void *left, void *right, void *result) {
     return add_operation(b, operation, MATMUL_C, result);
 }
 
-/* One operation on each score. */
+/* One operation on each score, or on one number for each query. */
 typedef struct Pointwise {
     int mode, type;
     void *x, *operand, *condition;
     int axis; /* Of INDEX. */
+    bool is_for_each_query;
 } Pointwise;
 
 static void *apply(Builder *b, Pointwise what) {
@@ -153,7 +159,8 @@ static void *apply(Builder *b, Pointwise what) {
     link_to(b, operation, POINTWISE_X, what.x);
     link_to(b, operation, POINTWISE_B, what.operand);
     link_to(b, operation, POINTWISE_T, what.condition);
-    return add_operation(b, operation, POINTWISE_Y, scores(b, what.type));
+    return add_operation(b, operation, POINTWISE_Y,
+                         what.is_for_each_query ? one_a_query(b) : scores(b, what.type));
 }
 
 static void *reduce_rows(Builder *b, int reducer, void *x) {
@@ -162,8 +169,7 @@ static void *reduce_rows(Builder *b, int reducer, void *x) {
     set_enum(b, how, REDUCTION_PRECISION, AS_DATA_TYPE, CUDNN_FLOAT);
     link_to(b, operation, REDUCTION_HOW, finish(b, how));
     link_to(b, operation, REDUCTION_X, x);
-    Shape column = {b->job->call->attention.queries, 1, false};
-    return add_operation(b, operation, REDUCTION_Y, tensor(b, 0, CUDNN_FLOAT, column));
+    return add_operation(b, operation, REDUCTION_Y, one_a_query(b));
 }
 
 static void *mask_later_keys(Builder *b, void *x) {
@@ -179,6 +185,9 @@ static void *softmax(Builder *b, void *x) {
     void *lowered = apply(b, (Pointwise){SUBTRACT, CUDNN_FLOAT, x, .operand = top});
     void *weights = apply(b, (Pointwise){EXP, CUDNN_FLOAT, .x = lowered});
     void *sum = reduce_rows(b, REDUCE_ADD, weights);
+    /* Only training uses these two, but cuDNN does not recognise the graph without them. */
+    void *logarithm = apply(b, (Pointwise){LOG, CUDNN_FLOAT, sum, .is_for_each_query = true});
+    apply(b, (Pointwise){ADD, CUDNN_FLOAT, top, logarithm, .is_for_each_query = true});
     return apply(b, (Pointwise){DIVIDE, CUDNN_HALF, weights, .operand = sum});
 }
 
@@ -214,7 +223,7 @@ static int64_t suggest_configs(Builder *b, void *graph, void **configs) {
 
 static bool prepare(Job *job) {
     Fused *fused = job->routine->state;
-    Builder b = {job, *job->handle || TRY(Create, job->handle), .last_id = SUPPLIED_IDS};
+    Builder b = {job, cudnn_start(job), .last_id = SUPPLIED_IDS};
     void *configs[MOST_CONFIGS];
     int64_t count = suggest_configs(&b, build_graph(&b), configs), bytes = 0;
     for (int i = 0; b.is_sound && i < count; i++) {
@@ -233,7 +242,7 @@ static bool prepare(Job *job) {
     }
     return b.is_sound &&
            diag_error(job->diags,
-                      "cuDNN has no fused attention for these sizes on %s; it needs compute "
+                      "cuDNN has no fused attention for these sizes on %s; it needs NVRTC, compute "
                       "capability 8.0, and d up to 128 or, on later GPUs, 256",
                       job->routine->session->device->name);
 }

@@ -87,10 +87,12 @@ static bool describe(Job *job, Matmul *matmul) {
     /* The numbers are real, so the conjugate transpose is the transpose. */
     int32_t transa = MIN(p->a.operation, 1), transb = MIN(p->b.operation, 1);
     uint32_t epilogue = epilogue_of(job->call);
+    void *bias = epilogue == EPILOGUE_DEFAULT ? NULL : NO_ADDRESS_YET;
     return TRY(MatmulDescCreate, &matmul->operation, CUBLAS_COMPUTE_32F, DATA_F32) &&
            SET(MatmulDesc, matmul->operation, DESC_TRANSA, transa) &&
            SET(MatmulDesc, matmul->operation, DESC_TRANSB, transb) &&
            SET(MatmulDesc, matmul->operation, DESC_EPILOGUE, epilogue) &&
+           SET(MatmulDesc, matmul->operation, DESC_BIAS_POINTER, bias) &&
            describe_matrix(job, &matmul->layouts[0], &p->a, p->input) &&
            describe_matrix(job, &matmul->layouts[1], &p->b, p->input) &&
            describe_matrix(job, &matmul->layouts[2], &p->c,

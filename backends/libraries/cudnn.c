@@ -1,6 +1,8 @@
 /* Activations, softmax, pooling and convolution by cuDNN. */
 #include "backends/libraries/cudnn.h"
 
+#include "backends/cuda/toolkit.h"
+
 enum { NCHW = 0, PROPAGATE_NAN = 1, SOFTMAX_ACCURATE = 1, SOFTMAX_BY_INSTANCE = 0, POOL_MAX = 0 };
 enum { CROSS_CORRELATION = 1, FMA_MATH = 3, MOST_CHOICES = 16, MODEST_WORKSPACE = 256 << 20 };
 enum { HOST_ALLOCATION_FAILED = 4003, DEVICE_ALLOCATION_FAILED = 4004 };
@@ -8,8 +10,8 @@ enum { HOST_ALLOCATION_FAILED = 4003, DEVICE_ALLOCATION_FAILED = 4004 };
 Cudnn cudnn;
 
 #define AS_SYMBOL(name, symbol, params) {"cudnn" #name, offsetof(Cudnn, name)},
-static const Symbol symbols[] = {CUDNN_FUNCTIONS(AS_SYMBOL) AS_SYMBOL(GetErrorString, , )
-                                     AS_SYMBOL(GetLastErrorString, , )};
+static const Symbol symbols[] = {CUDNN_FUNCTIONS(AS_SYMBOL) AS_SYMBOL(GetErrorString, , ) AS_SYMBOL(
+    GetLastErrorString, , ) AS_SYMBOL(GetCudartVersion, , )};
 const Binder cudnn_binder = {LIBRARY_CUDNN, &cudnn, symbols, COUNT_OF(symbols), &cudnn.SetStream};
 
 bool cudnn_check(Job *job, const char *function, int status) {
@@ -21,6 +23,23 @@ bool cudnn_check(Job *job, const char *function, int status) {
                       status == HOST_ALLOCATION_FAILED || status == DEVICE_ALLOCATION_FAILED,
                       arena_printf(job->diags->arena, "%s%s%s", cudnn.GetErrorString(status),
                                    *detail ? ": " : "", detail));
+}
+
+static bool preload(const char *name, int major, Diags *diags) {
+    const char *soname = arena_printf(diags->arena, "lib%s.so.%d", name, major);
+    const char *path = toolkit_find(diags->arena, soname, major);
+    return path ? dl_bind(NULL, path, NULL, 0, diags)
+                : diag_error(diags, "cuDNN needs %s, which is not installed", soname);
+}
+
+/* cuDNN loads these by name, so it would miss those in CUDA_HOME. Without cuBLASLt it ends the
+ * process. Without NVRTC it only has fewer algorithms. */
+bool cudnn_start(Job *job) {
+    if (*job->handle)
+        return true;
+    int major = (int)(cudnn.GetCudartVersion() / 1000);
+    preload("nvrtc", major, &(Diags){.arena = job->diags->arena});
+    return preload("cublasLt", major, job->diags) && TRY(Create, job->handle);
 }
 
 typedef struct Descriptors {
@@ -71,8 +90,7 @@ static bool prepare(Job *job) {
         [ACTIVATION_SIGMOID] = 0, [ACTIVATION_RELU] = 1, [ACTIVATION_TANH] = 2};
     const Layer *layer = &job->call->layer;
     Descriptors *d = job->routine->state;
-    if (!(*job->handle || TRY(Create, job->handle)) ||
-        !describe_tensor(job, &d->input, layer->input) ||
+    if (!cudnn_start(job) || !describe_tensor(job, &d->input, layer->input) ||
         !describe_tensor(job, &d->output, layer->output))
         return false;
     switch (layer->kind) {

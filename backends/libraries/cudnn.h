@@ -53,6 +53,7 @@ typedef struct Cudnn {
     CUDNN_FUNCTIONS(AS_LIBRARY_FIELD)
     const char *(*GetErrorString)(int);
     void (*GetLastErrorString)(char *, size_t);
+    size_t (*GetCudartVersion)(void);
 } Cudnn;
 
 enum { CUDNN_FLOAT = 0, CUDNN_HALF = 2, CUDNN_INT32 = 4, CUDNN_BOOLEAN = 11 };
@@ -60,6 +61,8 @@ enum { CUDNN_FLOAT = 0, CUDNN_HALF = 2, CUDNN_INT32 = 4, CUDNN_BOOLEAN = 11 };
 extern Cudnn cudnn;
 extern const Binder cudnn_binder;
 
+/* Makes the session's handle, if it has none. */
+MUST_USE bool cudnn_start(Job *job);
 bool cudnn_check(Job *job, const char *function, int status);
 
 #define TRY(name, ...) cudnn_check(job, "cudnn" #name, cudnn.name(__VA_ARGS__))

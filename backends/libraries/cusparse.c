@@ -53,9 +53,6 @@ static const float one = 1, zero = 0;
 
 #define PRODUCT(d) &one, (d)->matrix, (d)->input, &zero, (d)->output, DATA_F32, ANY_WAY
 
-/* A descriptor needs an aligned address from the start, and gets the true one at each run. */
-#define NO_ADDRESS_YET ((void *)256)
-
 static bool describe_dense(Job *job, void **descriptor, int rows) {
     int width = job->call->sparse.width;
     return job->call->sparse.is_by_vector

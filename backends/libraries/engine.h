@@ -59,6 +59,9 @@ extern const Engine cublas_engine, cublas_vector_engine, cublaslt_engine, cufft_
 
 #define AS_LIBRARY_FIELD(name, symbol, params) int(*name) params;
 
+/* For a descriptor that needs an aligned address from the start. Each run sets the true one. */
+#define NO_ADDRESS_YET ((void *)256)
+
 /* Reports that one of the library's functions failed, and returns false. */
 bool job_failed(Job *job, const char *function, bool is_out_of_memory, const char *cause);
 

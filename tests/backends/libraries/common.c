@@ -128,6 +128,10 @@ const char *cudnnGetErrorString(cudnnStatus_t status) {
     return status == CUDNN_STATUS_NOT_SUPPORTED ? "not supported" : "a failure";
 }
 
+size_t cudnnGetCudartVersion(void) {
+    return CUDART_VERSION;
+}
+
 void cudnnGetLastErrorString(char *message, size_t size) {
     snprintf(message, size, "says the stand-in");
 }

@@ -84,7 +84,8 @@ static void reduction(Execution *run, const Descriptor *operation) {
 static void pointwise(Execution *run, const Descriptor *operation) {
     const Descriptor *how = LINK(operation, OPERATION_POINTWISE_PW_DESCRIPTOR);
     int64_t mode = GET(how, POINTWISE_MODE, POINTWISE_MODE);
-    bool is_unary = mode == CUDNN_POINTWISE_EXP || mode == CUDNN_POINTWISE_GEN_INDEX;
+    bool is_unary = mode == CUDNN_POINTWISE_EXP || mode == CUDNN_POINTWISE_LOG ||
+                    mode == CUDNN_POINTWISE_GEN_INDEX;
     Tensor xs = TENSOR(POINTWISE_XDESC), ys = TENSOR(POINTWISE_YDESC);
     Tensor bs = is_unary ? xs : TENSOR(POINTWISE_BDESC);
     Tensor ts = mode == CUDNN_POINTWISE_BINARY_SELECT ? TENSOR(POINTWISE_TDESC) : xs;
@@ -92,6 +93,8 @@ static void pointwise(Execution *run, const Descriptor *operation) {
         double x = tensor_get(&xs, at), b = tensor_get(&bs, at);
         tensor_set(&ys, at,
                    mode == CUDNN_POINTWISE_MUL             ? x * b
+                   : mode == CUDNN_POINTWISE_ADD           ? x + b
+                   : mode == CUDNN_POINTWISE_LOG           ? log(x)
                    : mode == CUDNN_POINTWISE_SUB           ? x - b
                    : mode == CUDNN_POINTWISE_DIV           ? x / b
                    : mode == CUDNN_POINTWISE_EXP           ? exp(x)
