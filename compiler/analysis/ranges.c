@@ -287,6 +287,7 @@ static void assume_in_for(Prover *p, const Inst *loop) {
     if (!proves_no_overflow(p, loop))
         return;
     assume_order(p, down ? index : from, down ? from : index, false);
+    narrow(p, index, on_multiples(p, index, range_of(p, index)));
     Range first = range_of(p, from), step = range_of(p, loop->args[FOR_STEP]);
     int64_t high = range_of(p, index).high;
     if (!down && first.low == first.high && step.low == step.high && step.low > 0 &&

@@ -38,6 +38,16 @@ static void drop_needless_bound(Prover *p, Inst *inst) {
         inst->replacement = inst->args[(x.high <= y.low) != (inst->op == OP_MIN)];
 }
 
+/* Such as the loop over what is left of a length that proves to be whole. */
+static void drop_empty_loop(Prover *p, Inst *loop, const Proofs *proofs) {
+    if (loop->is_parallel || loop->is_descending ||
+        range_of(p, loop->args[FOR_FROM]).low < range_of(p, loop->args[FOR_TO]).high)
+        return;
+    loop->replacement = proofs->truths[false];
+    for (int i = 0; i < ir_jump_arity(loop); i++)
+        loop->construct->results.items[i]->replacement = loop->args[FOR_INITS + i];
+}
+
 /* Only truths are folded. Putting sizes into the code would give each size its own kernel. */
 static void prove(Prover *p, Inst *inst, void *context) {
     const Proofs *proofs = context;
@@ -45,6 +55,8 @@ static void prove(Prover *p, Inst *inst, void *context) {
         return;
     if (inst->op == OP_CHECK_INDEX && proves_in_bounds(p, inst->args[0], inst->args[1])) {
         inst->replacement = inst->args[0];
+    } else if (inst->op == OP_FOR) {
+        drop_empty_loop(p, inst, proofs);
     } else if (inst->op == OP_CHECK_DIVISOR) {
         Range divisor = range_of(p, inst->args[0]);
         inst->replacement = divisor.low > 0 || divisor.high < 0 ? inst->args[0] : NULL;
