@@ -3,11 +3,11 @@
 
 #include "backends/libraries/engine.h"
 
+/* cudnnConvolutionFwdAlgoPerf_t */
 typedef struct ConvolutionChoice {
-    int algorithm, status;
-    float milliseconds;
+    int algorithm, status, unread_time[2];
     size_t workspace_bytes;
-    int determinism, math_type, unread[3];
+    int unread[6];
 } ConvolutionChoice;
 
 /* clang-format off */

@@ -98,10 +98,10 @@ static bool run(Job *job) {
 static bool check_indices(Job *job) {
     int64_t rows = job->call->sparse.rows, entries = job->call->sparse.entries;
     const IndexRule rules[INDEX_RULES] = {
-        {ROLE_OFFSETS, 0, 1, 0, 0, false},
-        {ROLE_OFFSETS, rows, rows + 1, entries, entries, false},
-        {ROLE_OFFSETS, 1, rows, 0, entries, true},
-        {ROLE_COLUMNS, 0, entries, 0, job->call->sparse.columns - 1, false}};
+        {ROLE_OFFSETS, false, 0, 1, 0, 0},
+        {ROLE_OFFSETS, false, rows, rows + 1, entries, entries},
+        {ROLE_OFFSETS, true, 1, rows, 0, entries},
+        {ROLE_COLUMNS, false, 0, entries, 0, job->call->sparse.columns - 1}};
     return kernels_check_indices(job, rules, INDEX_RULES);
 }
 

@@ -80,8 +80,8 @@ MUST_USE bool kernels_activate(Job *job, const void *sums);
 /* The ints from `first` to before `end` must be from `low` to `high`. */
 typedef struct IndexRule {
     int role;
-    int64_t first, end, low, high;
     bool ascends; /* Nor may one be less than the one before it. */
+    int64_t first, end, low, high;
 } IndexRule;
 
 /* Uses so much of the workspace for each rule, and waits. */

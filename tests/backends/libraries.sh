@@ -8,17 +8,22 @@ own=$extras/library-headers
 [[ -d $tests/cuda-stand-in ]] || skip "the stand-in is built only for Linux"
 export LD_LIBRARY_PATH=$tests/cuda-stand-in:$scratch CUDA_HOME=$scratch GYRE_BACKENDS=ptx
 
-if ! ldconfig -p | grep -q libcublas && [[ ! -e /opt/cuda && -z $(compgen -G '/usr/local/cuda-*/lib64/libcublas.so.*') ]]; then
+run 0 gcc -shared -fPIC -O1 -Wall -Wextra -Wno-missing-field-initializers -Werror -I. -isystem "$own/include" \
+    -isystem "$(echo "$own"/targets/*/include)" -isystem "$(echo "$extras"/nvidia-headers/targets/*/include)" \
+    tests/backends/libraries/*.c -o "$scratch/stand-in.so" -L "$tests/cuda-stand-in" -l:libcuda.so.1 -lm
+ln -s stand-in.so "$scratch/libcudnn.so.9"
+
+# What is missing, unless this machine has the real thing.
+if [[ $(/sbin/ldconfig -p && echo /usr/local/cuda-*/lib64/* /opt/cuda/lib64/*) != *libcu[bf]* ]]; then
     run 1 "${program[@]}" library 1
     expect "Task g.t0 calls cublasSgemv of the library nvidia/cublas: cuBLAS is not installed: libcublas.so.13 is not in"
     run 77 java_main support.Runner plans.LibraryResultsTest testCuFft
     expect "cuFFT is not installed"
+    run 1 java_main support.Runner plans.LibraryResultsTest testAttention
+    expect "sdpaForward of the library nvidia/cudnn: cuDNN needs libcublasLt.so.13, which is not installed"
 fi
 
-run 0 gcc -shared -fPIC -O1 -Wall -Wextra -Wno-missing-field-initializers -Werror -I. -isystem "$own/include" \
-    -isystem "$(echo "$own"/targets/*/include)" -isystem "$(echo "$extras"/nvidia-headers/targets/*/include)" \
-    tests/backends/libraries/*.c -o "$scratch/stand-in.so" -L "$tests/cuda-stand-in" -l:libcuda.so.1 -lm
-for name in cublas.so.13 cublasLt.so.13 cufft.so.12 cusparse.so.12 cudnn.so.9; do
+for name in cublas.so.13 cublasLt.so.13 cufft.so.12 cusparse.so.12; do
     ln -s stand-in.so "$scratch/lib$name"
 done
 

@@ -2,6 +2,8 @@
  * NVIDIA's own headers and computes on the host, in the turn of the stand-in driver's stream. */
 #pragma once
 
+#include <stdlib.h>
+
 /* The linter also sees these files where the headers are not installed. */
 #if __has_include(<cublasLt.h>) && __has_include(<cudnn.h>)
 #define HAS_HEADERS 1
@@ -13,7 +15,6 @@
 #include <cusparse.h>
 #include <math.h>
 #include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The manuals' rules. Breaking one ends the process. */
