@@ -51,8 +51,12 @@ static bool bind_library(Clang *clang, Diags *diags) {
         return dl_bind(clang, chosen, symbols, COUNT_OF(symbols), diags);
     StringList names = {0};
     for (int version = NEWEST_VERSION; version >= OLDEST_VERSION; version--)
-        PUSH(diags->arena, names,
-             arena_printf(diags->arena, "/usr/lib/llvm-%d/lib/libclang.so.1", version));
+        split(
+            diags->arena,
+            arena_printf(diags->arena,
+                         "/usr/lib/llvm-%d/lib/libclang.so.1 /usr/lib/llvm-%d/lib/libclang-%d.so.1",
+                         version, version, version),
+            " ", &names);
     split(diags->arena, "libclang.so /Library/Developer/CommandLineTools/usr/lib/libclang.dylib",
           " ", &names);
     for (int i = 0; i < names.count; i++)

@@ -12,7 +12,9 @@ bool tap_start(Tap *tap, Trace *trace, const char *folder, Diags *diags) {
     bool is_mine = ring->session == getpid();
     if ((!is_mine && ring_has_session(ring, folder)) || !ring_lock(tap->file, RING_READER))
         return diag_error(diags, "another tornado-prof is reading process %d", ring->process);
-    return (is_mine && ring->epoch) || ring_start(ring, tap->file) ||
+    /* Reading past the end of a file that was cut short would be fatal. */
+    bool is_whole = lseek(tap->file, 0, SEEK_END) >= (off_t)sizeof *ring;
+    return (is_mine && ring->epoch && is_whole) || ring_start(ring, tap->file) ||
            diag_error(diags, "cannot make room for the events of process %d: %s", ring->process,
                       strerror(errno));
 }

@@ -194,6 +194,8 @@ static void read_inst(Parser *p, Block *block) {
         Inst *target = *numbered(p);
         if (target && target->construct)
             ir_retarget(p->function->arena, inst, target);
+        else
+            fail(p, "a jump names no construct");
     }
     if (accept(p, "@") && !(inst->array = *numbered_array(p)))
         fail(p, "an array is not declared");

@@ -6,8 +6,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-enum { MAX_NESTING = 8 };
-
 typedef struct Pom {
     const Xml *xml;
     const char *folder;
@@ -94,9 +92,13 @@ static const Pom *read_pom(Resolver *resolver, const char *path) {
     return *slot;
 }
 
-static const char *managed_version(Resolver *resolver, const Pom *pom, Artifact wanted, int depth) {
+/* POMs may import each other, so `asked` has the folders of those that were looked in. */
+static const char *managed_version(Resolver *resolver, const Pom *pom, Artifact wanted,
+                                   NameTable *asked) {
+    if (!pom || !name_table_add(asked, pom->folder))
+        return NULL;
     const char *imported = NULL;
-    for (const Pom *at = pom; at && depth < MAX_NESTING; at = at->parent) {
+    for (const Pom *at = pom; at; at = at->parent) {
         for (const Xml *entry = xml_children(at->xml, "dependencyManagement/dependencies"); entry;
              entry = entry->next) {
             if (says(entry, "artifactId", wanted.name))
@@ -104,7 +106,7 @@ static const char *managed_version(Resolver *resolver, const Pom *pom, Artifact 
             if (!imported && says(entry, "scope", "import"))
                 imported = managed_version(
                     resolver, downloaded_pom(resolver, artifact_of(resolver, pom, entry)), wanted,
-                    depth + 1);
+                    asked);
         }
     }
     return imported;
@@ -120,7 +122,8 @@ static void want_dependency(Resolver *resolver, const Pom *pom, const Xml *entry
     if (file)
         add_entry(resolver, pom->folder, file);
     if (!artifact.version)
-        artifact.version = managed_version(resolver, pom, artifact, 0);
+        artifact.version =
+            managed_version(resolver, pom, artifact, &(NameTable){.arena = resolver->arena});
     if (!file)
         want_artifact(resolver, artifact);
 }

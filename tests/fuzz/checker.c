@@ -1,9 +1,8 @@
 /* Any class that the reader accepts can be checked: its bytecode goes through the search for tasks,
  * the front end, the passes and the rules. */
 #include "checker/check.h"
-#include "tests/native/check.h"
+#include "tests/fuzz/fuzz.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
 

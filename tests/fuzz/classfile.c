@@ -1,8 +1,6 @@
 /* Any bytes give a class whose parts are safe to walk, or exactly one error. */
 #include "jvm/classfile.h"
-#include "tests/native/check.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+#include "tests/fuzz/fuzz.h"
 
 static void walk(const ClassFile *cls) {
     for (int i = 1; i < cls->constants.count; i++) {

@@ -6,9 +6,8 @@
 #include "lsp/protocol/client.h"
 #include "lsp/protocol/framing.h"
 #include "lsp/protocol/uri.h"
-#include "tests/native/check.h"
+#include "tests/fuzz/fuzz.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
 

@@ -2,13 +2,12 @@
  * control character in what they write. */
 #include "profiler/report.h"
 #include "profiler/ui/view.h"
-#include "tests/native/check.h"
+#include "tests/fuzz/fuzz.h"
 #include "trace/file.h"
 #include <cjson/cJSON.h>
 #include <locale.h>
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;

@@ -79,6 +79,7 @@ int main(void) {
         check_file(files.gl_pathv[i]);
     globfree(&files);
     check_refused("%1:i32 = add %2, 1\nreturn", "line 2: a value is used before it is defined");
+    check_refused("jump ^1", "line 2: a jump names no construct");
     check_refused("%1:i32 = plus 1, 1\nreturn", "expected an op");
     check_refused("%1:i32 = add 1, 1:i64\nreturn", "has the wrong types");
     check_refused("%1:i32 = add 1, 1", "falls off the end");

@@ -1,0 +1,11 @@
+<project><dependencyManagement><dependencies>
+<dependency><groupId>g</groupId><artifactId>a</artifactId><scope>import</scope></dependency>
+<dependency><groupId>g</groupId><artifactId>a</artifactId><scope>import</scope></dependency>
+<dependency><groupId>g</groupId><artifactId>a</artifactId><scope>import</scope></dependency>
+<dependency><groupId>g</groupId><artifactId>a</artifactId><scope>import</scope></dependency>
+<dependency><groupId>g</groupId><artifactId>a</artifactId><scope>import</scope></dependency>
+<dependency><groupId>g</groupId><artifactId>a</artifactId><scope>import</scope></dependency>
+<dependency><groupId>g</groupId><artifactId>a</artifactId><scope>import</scope></dependency>
+<dependency><groupId>g</groupId><artifactId>a</artifactId><scope>import</scope></dependency>
+</dependencies></dependencyManagement>
+<dependencies><dependency><groupId>g</groupId><artifactId>c</artifactId></dependency></dependencies></project>
