@@ -116,7 +116,7 @@ bool prof_parse(int argc, char **argv, ProfOptions *options, Diags *diags) {
             return true;
     }
     options->command = optind < argc ? &argv[optind] : NULL;
-    if (!options->command && equals(argv[argc - 1], "--"))
+    if (optind >= argc && equals(argv[argc - 1], "--"))
         return diag_error(diags, "no command follows --");
     return check_operands(options, diags);
 }

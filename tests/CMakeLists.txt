@@ -9,6 +9,7 @@ function(gyre_test name jdk)
         "GYRE_EJML=${EJML_SIMPLE}"
         "GYRE_FIXTURES=${CMAKE_CURRENT_BINARY_DIR}/fixtures"
         "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/native/leaks.txt:print_suppressions=0"
+        "ASAN_OPTIONS=use_sigaltstack=0" # PoCL's LLVM replaces that stack, which ASan would then unmap.
         "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77
                                             TIMEOUT 600)

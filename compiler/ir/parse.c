@@ -7,13 +7,14 @@ enum { MAX_NUMBER = 1 << 20, MAX_NESTING = 200 };
 
 typedef struct Parser {
     Function *function;
-    const char *at, *problem;
+    const char *at, *problem, *problem_at;
     InstList values; /* By number. */
     LIST(Array *) arrays;
     int depth;
 } Parser;
 
 static bool fail(Parser *p, const char *problem) {
+    p->problem_at = p->problem ? p->problem_at : p->at;
     p->problem = p->problem ? p->problem : problem;
     return false;
 }
@@ -234,7 +235,7 @@ Function *ir_parse(Arena *arena, const char *text, Diags *diags) {
     if (!p.problem)
         return ir_verify(p.function, "parse", diags) ? p.function : NULL;
     int line = 1;
-    for (const char *c = text; c < p.at; c++)
+    for (const char *c = text; c < p.problem_at; c++)
         line += *c == '\n';
     diag_error(diags, "line %d: %s", line, p.problem);
     return NULL;

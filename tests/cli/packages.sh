@@ -1,5 +1,4 @@
 # The tarball and the .deb, unpacked. tests/packages/by_hand.sh covers dpkg and a fresh clone.
-source tests/cli/check.bash
 source tests/packages/installed.bash
 [[ -z ${LD_PRELOAD:-} ]] || skip "a build with sanitizers is not packaged"
 

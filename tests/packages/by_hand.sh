@@ -2,9 +2,8 @@
 # Clones this repository's HEAD, builds and installs it, deletes the clone, and uses what is left.
 # With --dpkg it also installs the clone's .deb on this machine, uses it and removes it again.
 cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
-TORNADOVM_HOME=/nonexistent
+TORNADOVM_HOME=/nonexistent # check.bash puts it on PATH.
 JAVA_HOME=${JAVA_HOME:-$(dirname "$(dirname "$(readlink -f "$(command -v javac)")")")}
-source tests/cli/check.bash
 source tests/packages/installed.bash
 
 clone=$scratch/clone prefix=$scratch/prefix

@@ -1,4 +1,5 @@
-# Sourced after tests/cli/check.bash: what every way of installing must give.
+# What every way of installing must give.
+source tests/cli/check.bash
 
 # as_user PREFIX COMMAND...: with nothing but PATH to find Gyre and the JDK by.
 as_user() {
@@ -8,7 +9,7 @@ as_user() {
 # works_from PREFIX SDK: checks, tests, runs and profiles an example, outside the checkout.
 works_from() (
     local example=$2/examples/VectorAdd.java
-    cd "$scratch"
+    cd "$scratch" || exit
     run 0 as_user "$1" tornado --doctor
     expect " in $2"
     expect "Gyre is ready"
