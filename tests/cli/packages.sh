@@ -15,7 +15,7 @@ run 0 ls "$scratch"/home/.cache/gyre/javac/*.jsa
 names_none_of "$sdk" "$PWD/" "$JAVA_HOME" "$scratch"
 names_none_of "$usr" "$PWD/" "$JAVA_HOME" "$scratch"
 run 0 cat "$usr/lib/gyre/tornado-argfile"
-expect '"/usr/lib/gyre/share/java/tornado"'
+expect ' /usr/lib/gyre/share/java/tornado'
 run 0 find "$usr" -xtype l -o ! -perm -o=r
 expect_exactly ""
 
