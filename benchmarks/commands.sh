@@ -76,7 +76,8 @@ check_baseline() {
 test_kernels() { command=(tornado-dyntest --device none "$(kernels "$1").java"); }
 
 report_trace() {
-    [[ -f all.trace ]] || tornado-prof record -o all.trace -- tornado Tasks.java 10 15000 &>/dev/null
+    [[ -f all.trace ]] || tornado-prof record -o all.trace -- tornado Tasks.java 10 40000 &>/dev/null
+    (($(wc -c <all.trace) > 16 + 48 * $1)) || { echo "the recorder dropped too many events" >&2 && exit 1; }
     head -c $((16 + 48 * $1)) all.trace >"$1.trace"
     printf '%044d\1\0%02d' 0 0 | tr 0 '\0' >>"$1.trace" # The record that ends a trace.
     command=(tornado-prof report "$1.trace")
@@ -113,10 +114,10 @@ row() {
         seconds+=("$(awk '{ print $1 + $2 }' spent)")
     done
     awk -v label="$1" -v size="$3" -v small="${seconds[0]}" -v large="${seconds[1]}" \
-        'BEGIN { printf "| %s | %d | %.2f s | %.2f s | %.1f |\n", label, size, small, large, large / small }'
+        'BEGIN { printf "| %s | %d | %d | %d | %.1f |\n", label, size, small * 1000, large * 1000, large / small }'
 }
 
-echo "| Command | N | Time for N | For 10 N | Ratio |
+echo "| Command | N | For N, ms | For 10 N, ms | Ratio |
 |---|--:|--:|--:|--:|"
 # shellcheck disable=SC2016 # The labels are Markdown.
 {
