@@ -75,7 +75,7 @@ void write_zsh_completion(Text *out, const Usage *usage) {
                         escaped(arena, flag->help, "[]"), value);
     }
     if (usage->verbs)
-        text_printf(out, "    '1: :_alternative \"verbs:verb:(%s)\" files:file:_files' \\\n",
+        text_printf(out, "    '1: : _alternative \"verbs:verb:(%s)\" files:file:_files' \\\n",
                     escaped(arena, spaced(arena, usage->verbs), ""));
     text_puts(out, "    '*:file:_files'\n");
 }
