@@ -1,9 +1,20 @@
 /* Finds the devices that run SPIR-V. */
 #include "backends/driver_ops.h"
 
+#include <stdlib.h>
+
+enum { FIRST_SOUND_POCL = 7 };
+
+/* From SPIR-V, PoCL 6 gives wrong results for functions of vectors of doubles. */
+static bool is_old_pocl(const Device *device) {
+    return equals(device->platform_name, "Portable Computing Language") &&
+           strtol(device->driver_version, NULL, 10) < FIRST_SOUND_POCL;
+}
+
 /* An older driver may list SPIR-V for an extension, but has no clCreateProgramWithIL. */
 static bool takes_spirv(const Device *device) {
-    return device->loads_spirv && strcmp(device->version, "OpenCL 2.1") >= 0;
+    return device->loads_spirv && strcmp(device->version, "OpenCL 2.1") >= 0 &&
+           !is_old_pocl(device);
 }
 
 void spirv_find_devices(Backend *backend, Diags *diags) {
