@@ -174,6 +174,18 @@ static void check_device(Checkup *checkup, const Backend *backend, Device *devic
         say(checkup, FINE, NULL, "%s: %s", backend->name, device->name);
 }
 
+/* The driver loads only what an NVRTC of its own major version, or an older one, makes. */
+static void check_nvrtc(Checkup *checkup) {
+    const Backend *cuda = backend_load(BACKEND_CUDA), *ptx = backend_load(BACKEND_PTX);
+    if (!cuda->absence || ptx->absence)
+        return;
+    const char *remedy = arena_printf(
+        checkup->report.arena,
+        "micromamba create -y -p ~/cuda -c conda-forge cuda-nvrtc=%ld && export CUDA_HOME=~/cuda",
+        strtol(ptx->devices.items[0]->driver_version, NULL, 10));
+    say(checkup, NOTE, remedy, "NVIDIA's GPUs run through PTX: %s", cuda->absence);
+}
+
 static void check_devices(Checkup *checkup) {
     bool has_driver[CARD_VENDOR_COUNT] = {0};
     for (BackendId id = 0; id < BACKEND_SIMULATOR; id++) {
@@ -186,11 +198,7 @@ static void check_devices(Checkup *checkup) {
                                  strstr(device->vendor, vendors[v].spelling);
         }
     }
-    const char *cuda_absence = backend_load(BACKEND_CUDA)->absence;
-    if (cuda_absence && !backend_load(BACKEND_PTX)->absence)
-        say(checkup, NOTE,
-            "micromamba create -y -p ~/cuda -c conda-forge cuda-nvrtc && export CUDA_HOME=~/cuda",
-            "NVIDIA's GPUs run through PTX: %s", cuda_absence);
+    check_nvrtc(checkup);
     check_cards(checkup, has_driver);
     if (backend_at(0))
         return;
