@@ -1,6 +1,7 @@
 /* Finds the OpenCL devices, describes them and starts their contexts. */
 #include "backends/host_memory.h"
 #include "backends/opencl/opencl.h"
+#include "backends/opencl/pocl.h"
 #include "backends/opencl/signal_guard.h"
 
 #include <CL/cl_ext.h>
@@ -144,7 +145,7 @@ static OpenClDevice *describe(cl_platform_id platform, int platform_index, cl_de
 
 /* PoCL's name for it changed in version 4. */
 static bool runs_in_caller(const Device *device) {
-    return equals(device->platform_name, "Portable Computing Language") &&
+    return pocl_version(device) > 0 &&
            (starts_with(device->name, "basic-") || starts_with(device->name, "cpu-minimal-"));
 }
 

@@ -1,14 +1,12 @@
 /* Finds the devices that run SPIR-V. */
 #include "backends/driver_ops.h"
-
-#include <stdlib.h>
+#include "backends/opencl/pocl.h"
 
 enum { FIRST_SOUND_POCL = 7 };
 
 /* From SPIR-V, PoCL 6 gives wrong results for functions of vectors of doubles. */
 static bool is_old_pocl(const Device *device) {
-    return equals(device->platform_name, "Portable Computing Language") &&
-           strtol(device->driver_version, NULL, 10) < FIRST_SOUND_POCL;
+    return pocl_version(device) > 0 && pocl_version(device) < FIRST_SOUND_POCL;
 }
 
 /* An older driver may list SPIR-V for an extension, but has no clCreateProgramWithIL. */
