@@ -239,6 +239,15 @@ static void restrain_compilers(void) {
     environ = environment_with(&arena, "CL_CONFIG_USE_VECTORIZER=False");
 }
 
+/* PoCL 6's usual way to loop over a group runs an LLVM pass in a mode that is meant for tests, and
+ * that ends the process on about one kernel in a hundred. */
+static void steer_pocl_6(const Backend *backend) {
+    static Arena arena;
+    for (int i = 0; i < backend->devices.count; i++)
+        if (pocl_version(backend->devices.items[i]) == 6 && !getenv("POCL_WORK_GROUP_METHOD"))
+            environ = environment_with(&arena, "POCL_WORK_GROUP_METHOD=cbs");
+}
+
 void opencl_find_devices(Backend *backend, Diags *diags) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     /* The guards inside this one end sooner: Java threads are running meanwhile. */
@@ -252,6 +261,7 @@ void opencl_find_devices(Backend *backend, Diags *diags) {
         list_devices(backend, diags);
     if (environ == extended)
         environ = original;
+    steer_pocl_6(backend);
     signal_guard_leave();
 }
 

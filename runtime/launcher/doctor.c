@@ -1,7 +1,6 @@
 #include "runtime/launcher/doctor.h"
 
 #include "backends/driver.h"
-#include "backends/opencl/pocl.h"
 #include "base/files.h"
 #include "jvm/jdk_image.h"
 #include "jvm/jdk_search.h"
@@ -11,7 +10,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { FIRST_DEBIAN_WITH_JDK_25 = 13, PCI_CLASS_DISPLAY = 3, POCL_THAT_ABORTS = 6 };
+enum { FIRST_DEBIAN_WITH_JDK_25 = 13, PCI_CLASS_DISPLAY = 3 };
 
 typedef enum { FINE, NOTE, MISSING } Verdict;
 
@@ -173,11 +172,6 @@ static void check_device(Checkup *checkup, const Backend *backend, Device *devic
             device->name, diags_text(&diags));
     else
         say(checkup, FINE, NULL, "%s: %s", backend->name, device->name);
-    if (pocl_version(device) == POCL_THAT_ABORTS)
-        say(checkup, NOTE,
-            "micromamba create -y -p ~/pocl -c conda-forge pocl-cpu=7.1 && export "
-            "OCL_ICD_VENDORS=~/pocl/etc/OpenCL/vendors",
-            "the compiler of PoCL %d ends the process on a few kernels", POCL_THAT_ABORTS);
 }
 
 /* The driver loads only what an NVRTC of its own major version, or an older one, makes. */

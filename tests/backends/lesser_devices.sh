@@ -2,11 +2,7 @@
 source tests/backends/suite.bash
 export GYRE_BACKENDS=opencl
 
-if [[ $(tornado --doctor) == *"PoCL 6"* ]]; then
-    echo "skipped the software maths: PoCL 6's compiler aborts on it"
-else
-    GYRE_WITHOUT=maths java_main support.Runner compiler.SoftwareMaths
-fi
+GYRE_WITHOUT=maths java_main support.Runner compiler.SoftwareMaths
 # Vectors go through doubles, and the simulated GPU's scalars through integers.
 GYRE_WITHOUT=exact-division java_main support.Runner compiler.FloatEdgesTest
 
