@@ -106,6 +106,9 @@ static bool gather(Rewriter *r, Inst *inst) {
     /* PoCL ends each round of a loop with a barrier by itself. */
     if (!exit || ir_is_loop(ir_parent(inst)))
         return false;
+    /* The ways through a branch with barriers meet first, so that the tail is not copied. */
+    if (!ir_is_collective(inst->previous))
+        ir_barrier(r->b, false);
     /* With arguments it is the only exit, and they must stay visible. */
     g->meeting = exit->arg_count == 0 ? ir_begin_block(r->b) : NULL;
     g->tail = inst;

@@ -226,6 +226,45 @@ static bool harden_faults(Rewriter *r, Inst *inst) {
     return inst->op == OP_FAULTED || inst->op == OP_REPORT;
 }
 
+/* The code after the last barrier of a kernel or an inlined method, if threads can leave it early.
+ */
+static Inst *leavable_tail(Inst *owner) {
+    Inst *tail = NULL;
+    if (owner->op != OP_KERNEL && (owner->op != OP_BLOCK || ir_jump_arity(owner) > 0))
+        return NULL;
+    const Block *body = ir_region(owner, 0);
+    FOR_EACH_INST (inst, body)
+        tail = ir_find(inst, ir_is_collective) ? inst->next : tail;
+    for (const Inst *inst = tail; inst && inst != body->last; inst = ir_next_nested(inst, body))
+        if (owner->op == OP_KERNEL ? inst->op == OP_RETURN
+                                   : inst->op == OP_JUMP && inst->target == owner)
+            return tail;
+    return NULL;
+}
+
+/* In a BLOCK of its own, such a tail is one stretch, and a thread only ends its round of that. */
+static bool enclose_tail(Rewriter *r, Inst *inst) {
+    Inst **return_to = r->context, *tail = leavable_tail(inst);
+    if (inst->op == OP_RETURN && *return_to) {
+        ir_jump(r->b, *return_to, NULL, 0);
+        return true;
+    }
+    if (!tail)
+        return false;
+    bool is_kernel = inst->op == OP_KERNEL;
+    Inst *copy = rewrite_begin(r, inst);
+    rewrite_range(r, ir_region(inst, 0)->first, tail);
+    if (!ir_is_unreachable(r->b)) {
+        Inst *enclosure = r->map[inst->id] = ir_begin_block(r->b);
+        *return_to = is_kernel ? enclosure : NULL;
+        rewrite_range(r, tail, NULL);
+        *return_to = NULL;
+        ir_end(r->b, enclosure);
+    }
+    ir_end(r->b, copy);
+    return true;
+}
+
 static bool cover_nest(Rewriter *r, Inst *inst) {
     if (ir_is_parallel_loop(inst))
         schedule_nest(r->context, r, inst, (InstList){0});
@@ -237,6 +276,7 @@ Function *pass_play_groups(Compilation *c, Function *function) {
         !ir_find_in(function->body, is_group))
         return function;
     Function *plain = pass_tidy(c, rewrite_function(function, harden_faults, NULL));
+    plain = rewrite_function(plain, enclose_tail, &(Inst *){NULL});
     size_t count = (size_t)plain->value_count;
     Group g = {.c = c,
                .kernel = ir_find_in(plain->body, is_group),

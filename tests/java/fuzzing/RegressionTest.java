@@ -88,6 +88,43 @@ final class RegressionTest {
         });
     }
 
+    private static void partAfterBranchWithBarriers(KernelContext context, int[] data) {
+        int[] tile = context.allocateIntLocalArray(48);
+        int value = 1;
+        if (context.groupIdx != 1) {
+            tile[context.localIdx] = context.globalIdx + 1;
+            context.localBarrier();
+            value -= tile[Math.floorMod(data[context.globalIdx] - context.localIdx, 48)];
+            context.localBarrier();
+        }
+        switch (--value & 7) {
+            case 0 -> value = 1;
+            case 1 -> value = --value % (data[context.globalIdx] | 1) + value;
+            default -> { }
+        }
+        if ((context.localIdx & 2) == 0) {
+            if (context.globalIdx < 143) {
+                data[context.globalIdx] = value;
+            }
+            if (value > 1) {
+                return;
+            }
+        }
+        if (context.globalIdx < 143) {
+            data[context.globalIdx] = value;
+        }
+    }
+
+    static void testThreadsPartAfterABranchWithBarriers() throws TornadoExecutionPlanException {
+        assertAsOnThreads(48, RegressionTest::partAfterBranchWithBarriers);
+        System.setProperty("gyre.skip.pass", "play-groups");
+        try {
+            assertAsOnThreads(48, RegressionTest::partAfterBranchWithBarriers);
+        } finally {
+            System.clearProperty("gyre.skip.pass");
+        }
+    }
+
     static void testPartingThatCannotBeMendedIsRefused() {
         if (!TornadoExecutionPlan.getDevice(0, 0).getPlatformName().equals("Portable Computing Language")) {
             skip("the default device is not PoCL");
