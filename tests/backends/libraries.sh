@@ -1,6 +1,7 @@
 # Library tasks as PTX, on the stand-ins in the folders `cuda` and `libraries`. The second is compiled
 # against NVIDIA's headers, so this also checks the functions and numbers that Gyre declares for itself.
 source tests/profiler/programs.bash
+source tests/cli/manual.bash
 
 export GYRE_PTXAS=$extras/ptxas/bin/ptxas
 own=$extras/library-headers
@@ -30,6 +31,8 @@ done
 run 0 java_main support.Runner plans.LibraryResultsTest,plans.LibraryPlansTest
 expect " 0 failed, 0 skipped"
 expect " leaked=0 "
+
+run_programs docs/libraries.md
 
 # Two executions call the library, the third is recorded, and the rest replay that.
 run 0 "${program[@]}" library 50

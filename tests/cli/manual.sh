@@ -1,23 +1,14 @@
-# Runs the programs and commands in the manual. The findings, the editors, installing and the build
-# tools have tests of their own.
+# Runs the programs and commands in the manual. The findings, the editors, library tasks and the
+# build tools have tests of their own.
 source tests/cli/check.bash
+source tests/cli/manual.bash
 
 root=$PWD
+run_programs README.md docs/api.md docs/tensor-cores.md
+
+blocks sh README.md docs/{launcher,checker,dyntest,profiler}.md
+blocks console docs/checker.md
 cd "$scratch"
-
-# blocks LANGUAGE PAGE...: writes each fenced block to a numbered file named for its language.
-blocks() {
-    (cd "$root" && awk -v language="$1" -v folder="$scratch" '
-        /^```$/ { file = "" }
-        file { print > file }
-        $0 == "```" language { file = folder "/Block" ++count "." language }' "${@:2}")
-}
-
-blocks java README.md docs/api.md
-for program in Block*.java; do
-    run 0 tornado -Dtornado.recover.bailout=false "$program"
-    expect_exactly "$(sed -n 's|.*// prints ||p' "$program")"
-done
 
 # What the commands name.
 mkdir -p build src/main target mods
@@ -33,7 +24,6 @@ rm classes/module-info.class
 cp -r classes target/classes
 run 0 jar --create --file app.jar --main-class com.example.Main -C classes .
 
-blocks sh README.md docs/{launcher,checker,dyntest,profiler}.md
 # tests/profiler/live.sh attaches to processes.
 mapfile -t commands < <(cat Block*.sh | grep -E '^(build/sdk/bin/)?tornado' | grep -v 'prof PID' |
     sed 's/ *# .*//; s|^build/sdk/bin/||; s| build/sdk/bin/| |; s/Network.java/& 1/' | awk '!seen[$0]++')
@@ -44,7 +34,6 @@ for command in "${commands[@]}"; do
     [[ $command != tornado\ *@(Main|app.jar)* ]] || expect "sums 3.0 7.0"
 done
 
-blocks console docs/checker.md
 cat >Sum.java <<'JAVA'
 import uk.ac.manchester.tornado.api.annotations.Parallel;
 import uk.ac.manchester.tornado.api.types.arrays.FloatArray;
