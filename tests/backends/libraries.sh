@@ -34,6 +34,11 @@ expect " leaked=0 "
 
 run_programs docs/libraries.md
 
+# The example fails if it differs from the JVM. For a GPU newer than itself NVRTC gives PTX.
+LD_LIBRARY_PATH+=:$extras/nvrtc/targets/x86_64-linux/lib GYRE_BACKENDS=cuda GYRE_STAND_IN_SM=990 \
+    run 0 tornado -XX:TieredStopAtLevel=1 -Dtornado.recover.bailout=false examples/Transformer.java tiny
+expect "cuBLAS"
+
 # Two executions call the library, the third is recorded, and the rest replay that.
 run 0 "${program[@]}" library 50
 expect "handles=1 leaked=0 calls=12 runs=200"

@@ -36,6 +36,7 @@ static Bits compare(const PtxInst *inst, bool is_less, bool is_equal, bool is_gr
         [WITH_gt] = is_greater,
         [WITH_ge] = is_greater || is_equal,
         [WITH_ltu] = !is_greater && !is_equal,
+        [WITH_num] = is_less || is_equal || is_greater,
         [WITH_nan] = !is_less && !is_equal && !is_greater,
     };
     if (inst->modifiers == 0)
@@ -59,7 +60,7 @@ static Bits convert(const PtxInst *inst, Bits bits) {
                                       : value;
     Bits lowest = (Bits)1 << (to.bits - 1);
     if (to.kind == 'f')
-        return bits_of(to, value);
+        return bits_of(to, ptx_has(inst, WITH_sat) ? fmin(fmax(value, 0), 1) : value);
     if (isnan(value))
         return from.bits == 64 || to.bits == 64 ? lowest : 0;
     return value >= limit ? lowest - 1 : value <= -limit ? lowest : (Bits)(int64_t)value;

@@ -13,7 +13,7 @@
     X(fma) X(sqrt) X(rcp) X(ex2) X(shfl) X(bar) X(bra) X(ret) X(dp4a) X(mma) X(ldmatrix) X(cp)
 #define PTX_MODIFIERS(X) \
     X(param) X(shared) X(local) X(v2) X(v4) X(cas) X(hi) X(wide) X(eq) X(ne) X(neu) X(lt) X(le) \
-    X(gt) X(ge) X(ltu) X(nan) \
+    X(gt) X(ge) X(ltu) X(num) X(nan) X(sat) \
     X(rmi) X(rpi) X(rni) X(rzi) X(trans) X(bf16) X(e4m3) X(e5m2) X(commit_group) X(wait_group)
 /* clang-format on */
 
