@@ -1,7 +1,7 @@
 /* Matrix products by cuBLAS. */
 #include "backends/libraries/engine.h"
 
-enum { GEMM_DEFAULT = -1, HOPPER = 90 };
+enum { GEMM_DEFAULT = -1, HOPPER = 90, API_PEDANTIC_MATH = 1, CUBLAS_PEDANTIC = 2 };
 
 /* clang-format off */
 #define GEMM_SIZES void *, int, int, int, int, int, const float *
@@ -54,11 +54,17 @@ static bool prepare(Job *job) {
     return *job->handle || TRY(Create, job->handle);
 }
 
+/* To cuBLAS, the API's number for pedantic math means the opposite: round the factors. */
+static int math_mode_of(const Job *job) {
+    int mode = job->call->tuning.math_mode;
+    return mode == API_PEDANTIC_MATH ? CUBLAS_PEDANTIC : mode;
+}
+
 /* Setting the stream makes cuBLAS forget its workspace. */
 static bool configure(Job *job) {
     return TRY(SetStream, *job->handle, job->stream) &&
            TRY(SetWorkspace, *job->handle, job->workspace, job->routine->workspace_bytes) &&
-           TRY(SetMathMode, *job->handle, job->call->tuning.math_mode);
+           TRY(SetMathMode, *job->handle, math_mode_of(job));
 }
 
 static bool multiply_vector(Job *job) {

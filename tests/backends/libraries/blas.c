@@ -43,7 +43,7 @@ static int submit(cudaStream_t stream, void *workspace, size_t bytes, Gemm gemm)
 
 static int submit_on(cublasHandle_t handle, Gemm gemm) {
     const Handle *self = (Handle *)handle;
-    gemm.is_tf32 = self->math == CUBLAS_TF32_TENSOR_OP_MATH;
+    gemm.is_tf32 = self->math == CUBLAS_TF32_TENSOR_OP_MATH || self->math == CUBLAS_TENSOR_OP_MATH;
     return submit(self->stream, self->workspace, self->workspace_bytes, gemm);
 }
 
